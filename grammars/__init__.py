@@ -1,0 +1,1 @@
+"""The lark grammars. This file lets them ship inside the wheel as `induce.grammars`."""

@@ -1,0 +1,1 @@
+"""An expert-system shell that learns short, readable rules from a table of cases."""

@@ -1,0 +1,3 @@
+from induce.cli.main import run
+
+run()

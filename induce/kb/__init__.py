@@ -1,0 +1,1 @@
+"""The rule model, and its `.kb` text."""

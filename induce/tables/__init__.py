@@ -1,0 +1,1 @@
+"""Tables of cases: one reader a format, and the typing of their columns."""

@@ -1,0 +1,131 @@
+"""C4.5 and C5.0: a `.names` file that declares the columns of a `.data` file."""
+
+import os
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from induce.errors import InduceError
+from induce.files import decode, read_bytes, unix_lines
+from induce.tables.sheet import Sheet, sheet_of_rows
+from induce.values import Kind, parse_number
+from induce.words import count, listing, quoted
+
+_PIECE = re.compile(r"\\.?|\|.*|:=|[,:]|\.(?=\s|\||$)|[^\\|,:.]+|\.")
+_TYPES = {"continuous": Kind.NUMBER, "date": Kind.DATE, "timestamp": Kind.DATE, "time": Kind.SYMBOL}
+
+
+class _Declared(NamedTuple):
+    name: str
+    kind: Kind | None
+    """None for a column that is not to be used."""
+    values: frozenset[str] = frozenset()
+
+
+def _fields(content: str, marks: tuple[str, ...]) -> Iterator[tuple[str, str]]:
+    """Each field of a line, with the mark that ends it."""
+    text = ""
+    for found in _PIECE.finditer(content):
+        piece = found[0]
+        if piece.startswith("|"):
+            break
+        ends = piece in marks and (piece != "." or not content[found.end() : found.end() + 1].strip(" \t|"))
+        if ends:
+            yield " ".join(text.split()), piece
+            text = ""
+        else:
+            text += piece[1:] if piece.startswith("\\") else piece
+    if text.strip():
+        yield " ".join(text.split()), "."
+
+
+def _entries(text: str) -> Iterator[tuple[int, list[tuple[str, str]]]]:
+    """Entries end at a period or at the end of a line, unless a comma or colon says that more follows."""
+    entry: list[tuple[str, str]] = []
+    for line, content in enumerate(unix_lines(text).split("\n"), 1):
+        for field, mark in _fields(content, (",", ":", ":=", ".")):
+            entry.append((field, mark))
+            if mark == ".":
+                if field or len(entry) > 1:
+                    yield line, entry
+                entry = []
+
+
+def _declaration(entry: list[tuple[str, str]]) -> _Declared:
+    name, words = entry[0][0], [field for field, _ in entry[1:]]
+    kind = words[0].lower()
+    if len(words) > 1:
+        return _Declared(name, Kind.SYMBOL, frozenset(w.removeprefix("[ordered]").strip() for w in words))
+    if kind in ("ignore", "label"):
+        return _Declared(name, None)
+    if kind in _TYPES or re.fullmatch(r"discrete \d+", kind):
+        return _Declared(name, _TYPES.get(kind, Kind.SYMBOL))
+    return _Declared(name, Kind.SYMBOL, frozenset(words))
+
+
+def _schema(text: str, source: str) -> tuple[list[_Declared], str, list[str]]:
+    """The columns of the data file, the name of the class, and the attributes defined by a formula."""
+    entries = list(_entries(text))
+    prose = "this reads as prose, not as a C4.5 schema of classes and then 'name: type' lines"
+    if len(entries) < 2 or any(mark not in ",." for _, mark in entries[0][1]):
+        raise InduceError(prose, source, entries[0][0] if entries else None)
+    columns, formulas = [], []
+    for line, entry in entries[1:]:
+        if entry[0][1] == ":=":
+            formulas.append(entry[0][0])
+        elif entry[0][1] != ":" or any(mark not in ",." for _, mark in entry[1:]):
+            raise InduceError(prose, source, line)
+        elif entry[0][0].lower() in ("attributes included", "attributes excluded"):
+            listed = {field for field, _ in entry[1:]}
+            wanted = entry[0][0].lower().endswith("included")
+            target = entries[0][1][0][0]
+            columns = [
+                c if (c.name in listed) == wanted or c.name == target else c._replace(kind=None) for c in columns
+            ]
+        else:
+            columns.append(_declaration(entry))
+    classes = [field for field, _ in entries[0][1]]
+    if len(classes) > 1:
+        name = "class" if all(column.name != "class" for column in columns) else "outcome class"
+        return [*columns, _Declared(name, Kind.SYMBOL, frozenset(classes))], name, formulas
+    if all(column.name != classes[0] or column.kind is None for column in columns):
+        cause = f"the target {quoted(classes[0])} is not one of the columns declared below it"
+        raise InduceError(cause, source, entries[0][0])
+    return columns, classes[0], formulas
+
+
+def _cell(column: _Declared, text: str) -> str | None:
+    if text == "?" or (text == "N/A" and column.kind is not Kind.SYMBOL):
+        return None
+    if column.kind is Kind.NUMBER and parse_number(text) is None:
+        raise InduceError(f"{quoted(text)} is not a number, but {quoted(column.name)} is continuous")
+    if column.values and text not in column.values and text != "N/A":
+        raise InduceError(f"{quoted(text)} is not among the values declared for {quoted(column.name)}")
+    return text
+
+
+def read_c45(path: str, encoding: str | None) -> Sheet:
+    stem, extension = os.path.splitext(path)
+    names_path, data_path = (path, stem + ".data") if extension.lower() == ".names" else (stem + ".names", path)
+    columns, class_name, formulas = _schema(decode(read_bytes(names_path), names_path, encoding), names_path)
+    rows, lines = [], []
+    for line, content in enumerate(unix_lines(decode(read_bytes(data_path), data_path, encoding)).split("\n"), 1):
+        content = re.sub(r"(?<!\\)\|.*", "", content).rstrip().removesuffix(".")
+        fields = [field for field, _ in _fields(content, (",",))]
+        try:
+            if fields and len(fields) != len(columns):
+                raise InduceError(f"this row has {count(len(fields), 'value')} for {count(len(columns), 'column')}")
+            if fields:
+                rows.append([_cell(column, text) for column, text in zip(columns, fields, strict=True) if column.kind])
+                lines.append(line)
+        except InduceError as fault:
+            raise InduceError(fault.cause, data_path, line) from None
+    kinds = [column.kind for column in columns if column.kind]
+    sheet = sheet_of_rows(data_path, [column.name for column in columns if column.kind], rows, lines)
+    sheet.kinds = dict(zip(sheet.names, kinds, strict=True))
+    sheet.class_name = sheet.names[sheet.headings.index(class_name)]
+    if unused := [column.name for column in columns if not column.kind]:
+        sheet.notices.append(f"left out {listing(map(quoted, unused))}, as {names_path} asks")
+    if formulas:
+        sheet.notices.append(f"left out {listing(map(quoted, formulas))}: formulas (:=) are not computed")
+    return sheet

@@ -1,0 +1,17 @@
+"""The table formats. They stand apart from the readers so that `--help` need not load numpy."""
+
+FORMATS = ("ex", "csv", "tsv", "xlsx", "parquet", "arff", "c45")
+BY_EXTENSION = {
+    ".ex": "ex",
+    ".csv": "csv",
+    ".tsv": "csv",
+    ".xlsx": "xlsx",
+    ".xlsm": "xlsx",
+    ".xls": "xlsx",
+    ".ods": "xlsx",
+    ".parquet": "parquet",
+    ".arff": "arff",
+    ".names": "c45",
+    ".data": "c45",
+    ".test": "c45",
+}

@@ -1,0 +1,29 @@
+"""Keeping text that a spreadsheet would run as a formula from being run."""
+
+import re
+
+import polars as pl
+
+_OPENS_FORMULA = r"^(?:[\t\r]| *[-=+@])"
+_HARMLESS = r"^ *[-+](?:[$€£¥]? ?[.,]?[0-9][0-9.,' \xa0\u202f]*(?:[eE][-+]?[0-9]+)? ?[%$€£¥]?)? *$"
+
+
+def guarded(cells: pl.DataFrame) -> pl.DataFrame:
+    """With an apostrophe before each such cell. Numbers and a lone sign are left alone."""
+    texts = [name for name, dtype in cells.schema.items() if dtype == pl.String]
+    # Few columns hold any such cell, and this test is much the cheaper.
+    opens = cells.select(pl.nth(cells.get_column_index(name)).str.contains(_OPENS_FORMULA).any() for name in texts)
+    guarded_columns = []
+    for name in texts:
+        if opens[name][0]:
+            column = cells[name]
+            runs = column.str.contains(_OPENS_FORMULA) & ~column.str.contains(_HARMLESS)
+            guarded_columns.append(("'" + column).zip_with(runs.fill_null(False), column).alias(name))
+    return cells.with_columns(guarded_columns)
+
+
+def unguarded(cell: str) -> str:
+    """Without the apostrophe that `guarded` would have added."""
+    if cell.startswith("'") and re.match(_OPENS_FORMULA, cell[1:]) and not re.match(_HARMLESS, cell[1:]):
+        return cell[1:]
+    return cell

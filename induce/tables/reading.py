@@ -1,0 +1,124 @@
+"""The way in for every command: from a path to a Table, or to the Sheet of cells behind one.
+
+Readers are imported on demand, because an `.ex` file must not pay for loading polars.
+"""
+
+import os
+import re
+from typing import TYPE_CHECKING, NamedTuple
+
+from induce.errors import InduceError
+from induce.files import STANDARD_STREAM, decode, read_bytes, source_name
+from induce.tables.formats import BY_EXTENSION, FORMATS
+from induce.tables.table import ReadOptions, Table
+
+if TYPE_CHECKING:
+    from induce.tables.ex import ExampleFile
+    from induce.tables.sheet import Sheet
+
+MAX_EX_BYTES = 64 << 20
+_OPENINGS = {
+    "parquet": rb"PAR1",
+    "xlsx": rb"PK\x03\x04|\xd0\xcf\x11\xe0",
+    "ex": rb"(?i)\s*+(?:\(\*|[^\r\n]*?:[ \t]*number[ \t]*[,\r\n])",
+    "arff": rb"(?i)(?:\s|%[^\r\n]*+)*+@relation\b",
+}
+_DEFAULTS = ReadOptions()
+
+
+class Source(NamedTuple):
+    path: str
+    content: bytes
+    format: str
+
+    @property
+    def name(self) -> str:
+        return source_name(self.path)
+
+
+def find_table(path: str) -> str:
+    """The path, with the default extension if it needs one."""
+    spellings = (path, path + ".ex", path + ".EX", path.upper() + ".EX")
+    return next((spelling for spelling in spellings if os.path.isfile(spelling)), path)
+
+
+def input_paths(path: str) -> list[str]:
+    """Every file that reading `path` may open."""
+    stem, extension = os.path.splitext(path := find_table(path))
+    paired = BY_EXTENSION.get(extension.lower()) == "c45"
+    return [path, stem + ".names", stem + ".data"] if paired else [path]
+
+
+def open_source(path: str, options: ReadOptions = _DEFAULTS) -> Source:
+    path = find_table(path)
+    if options.format not in (None, *FORMATS):
+        raise InduceError(f"--format must be one of {', '.join(FORMATS)}")
+    content = read_bytes(path)
+    stem, extension = os.path.splitext(path)
+    form = options.format or BY_EXTENSION.get(extension.lower())
+    if not options.format and extension.lower() == ".data" and not os.path.exists(stem + ".names"):
+        form = None
+    if form is None:
+        opening = content[:100_000].removeprefix(b"\xef\xbb\xbf")
+        form = next((name for name, pattern in _OPENINGS.items() if re.match(pattern, opening)), "csv")
+    if form == "c45" and path == STANDARD_STREAM:
+        raise InduceError("a C4.5 table is two files, .names and .data, so it cannot be piped")
+    return Source(path, content, form)
+
+
+def _example_file(source: Source, options: ReadOptions) -> "ExampleFile":
+    from induce.tables.ex import ExampleFile
+
+    if len(source.content) > MAX_EX_BYTES:
+        raise InduceError(f"is over the {MAX_EX_BYTES >> 20} MB limit for .ex; save it as CSV", source.name)
+    return ExampleFile(decode(source.content, source.name, options.encoding), source.name)
+
+
+def sheet_from(source: Source, options: ReadOptions, verbatim: bool) -> "Sheet":
+    match source.format:
+        case "ex":
+            from induce.tables.sheet import sheet_of_examples
+
+            return sheet_of_examples(_example_file(source, options))
+        case "xlsx":
+            from induce.tables.workbook import read_workbook
+
+            return read_workbook(source.content, source.name, options.sheet)
+        case "parquet":
+            from induce.tables.frames import read_parquet
+
+            return read_parquet(source.content, source.name)
+        case "arff":
+            from induce.tables.arff import read_arff
+
+            return read_arff(decode(source.content, source.name, options.encoding), source.name)
+        case "c45":
+            from induce.tables.c45 import read_c45
+
+            return read_c45(source.path, options.encoding)
+        case _:
+            from induce.tables.delimited import read_delimited
+
+            return read_delimited(source.content, source.name, options, verbatim)
+
+
+def read_sheet(path: str, options: ReadOptions = _DEFAULTS) -> "Sheet":
+    """The cells as they were written, for commands that match them to a model or write them out again."""
+    return sheet_from(open_source(path, options), options, verbatim=True)
+
+
+def table_from(source: Source, options: ReadOptions, needs_class: bool = True) -> Table:
+    if source.format == "ex":
+        from induce.tables.ex import table_of_examples
+
+        return table_of_examples(_example_file(source, options), options)
+    from induce.tables.typing import table_of
+
+    sheet = sheet_from(source, options, verbatim=False)
+    del source  # The file's bytes are as large as the table that is about to be built.
+    return table_of(sheet, options, needs_class)
+
+
+def read_table(path: str, options: ReadOptions = _DEFAULTS, needs_class: bool = True) -> Table:
+    """Typed columns. Without `needs_class`, only `.ex` or `--class` makes a column the class."""
+    return table_from(open_source(path, options), options, needs_class)

@@ -1,0 +1,84 @@
+"""A Sheet: named columns of cells, before anything is decided about their types."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+import numpy as np
+import polars as pl
+
+from induce.errors import InduceError
+from induce.tables.formulas import unguarded
+from induce.tables.table import Array
+from induce.values import Kind
+from induce.words import count, on_lines, quoted, tidy
+
+if TYPE_CHECKING:
+    from induce.tables.ex import ExampleFile
+
+MAX_COLUMNS = 20_000
+
+
+@dataclass
+class Sheet:
+    source: str
+    cells: pl.DataFrame
+    """Text, or numbers where the format has them. The names are tidied and all different."""
+    lines: Array
+    headings: list[str] = field(default_factory=list)
+    """The names as they were written."""
+    kinds: dict[str, Kind] = field(default_factory=dict)
+    """The types that the file declares."""
+    class_name: str | None = None
+    separator: str = ","
+    blanks: tuple[str, ...] = ("", "?")
+    """The cells that stand for a missing value in any column."""
+    repeats: Array | None = None
+    """How many cases each row stands for."""
+    notices: list[str] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    @property
+    def names(self) -> list[str]:
+        return self.cells.columns
+
+    def drop_rows(self, unwanted: Array, what: str = "") -> None:
+        """Leave rows out, with a notice if `what` describes them."""
+        if not unwanted.any():
+            return
+        if what:
+            lines = self.lines[unwanted].tolist()
+            self.notices.append(f"skipped {count(len(lines), 'row')} {what} ({on_lines(lines)})")
+        self.cells = self.cells.filter(pl.Series(~unwanted))
+        self.lines = self.lines[~unwanted]
+        self.repeats = None if self.repeats is None else self.repeats[~unwanted]
+
+
+def column_names(headings: Sequence[str], source: str, line: int | None = None) -> list[str]:
+    if len(headings) > MAX_COLUMNS:
+        raise InduceError(f"has {len(headings):,} columns; the limit is {MAX_COLUMNS:,}", source, line)
+    names: dict[str, int] = {}
+    for position, heading in enumerate(headings, 1):
+        name = unguarded(tidy(heading)) or f"column {position}"
+        if names.setdefault(name, position) != position:
+            cause = f"columns {names[name]} and {position} are both called {quoted(name)}; rename one"
+            raise InduceError(cause, source, line)
+    return list(names)
+
+
+def sheet_of_rows(
+    source: str, headings: Sequence[str], rows: Sequence[Sequence[str | None]], lines: Sequence[int]
+) -> Sheet:
+    names = column_names(headings, source)
+    cells = pl.DataFrame(rows, schema=dict.fromkeys(names, pl.String), orient="row")
+    return Sheet(source, cells, np.array(lines, int), list(headings))
+
+
+def sheet_of_examples(file: "ExampleFile") -> Sheet:
+    sheet = sheet_of_rows(file.source, file.names, [row.cells for row in file.rows], file.lines.tolist())
+    sheet.kinds = {name: Kind.NUMBER if name in file.numeric else Kind.SYMBOL for name in sheet.names}
+    sheet.class_name = sheet.names[0]
+    sheet.blanks = ("", "?", "*")
+    return sheet

@@ -1,0 +1,91 @@
+"""Merging values that differ only in letter case, unless the difference means something."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from induce.tables.association import chance_of, cross_table
+from induce.tables.table import EXACT_BELOW_ROWS, Array, Column, Table
+from induce.words import fold, listing, quoted
+
+
+def _variants(column: Column) -> list[list[int]]:
+    groups: dict[str, list[int]] = {}
+    for code, value in enumerate(() if column.set_aside else column.values):
+        groups.setdefault(fold(value), []).append(code)
+    return [codes for codes in groups.values() if len(codes) > 1]
+
+
+def _counts_by(spellings: Array, other: Column, rows: Array) -> Array:
+    data = other.data[rows]
+    if other.ordered:
+        known = data[~np.isnan(data)]
+        data = data > (np.median(known) if len(known) else 0)
+    distinct, labels = np.unique(data, return_inverse=True)
+    return cross_table(spellings, labels, int(spellings.max()) + 1, len(distinct))
+
+
+def _predict_the_class(table: Table, column: Column, rows: Array, spellings: Array) -> bool:
+    if table.target is None:
+        return False
+    counts = _counts_by(spellings, table.target, rows)
+    if chance_of(counts) < 0.001:
+        return True
+    if len(table) >= EXACT_BELOW_ROWS:
+        return False
+    # Too few rows for statistics: each spelling has a class of its own, or nothing else tells two rows apart.
+    if (np.count_nonzero(counts, axis=1) == 1).all() and counts.shape[1] > 1 and counts.sum(1).min() > 1:
+        return True
+    others = [other for other in table.attributes if other.name != column.name and not other.set_aside]
+    seen: dict[tuple[object, ...], set[tuple[int, int]]] = {}
+    for row, spelling in zip(rows, spellings, strict=True):
+        twins = seen.setdefault(tuple(other.value_at(row) for other in others), set())
+        if any(spelling != their and table.target.data[row] != label for their, label in twins):
+            return True
+        twins.add((spelling, table.target.data[row]))
+    return False
+
+
+def _are_different_classes(table: Table, column: Column, rows: Array, spellings: Array) -> bool:
+    others = [other for other in table.attributes if not other.set_aside]
+    return any(chance_of(_counts_by(spellings, other, rows)) < 0.001 / len(others) for other in others)
+
+
+def _merged(
+    table: Table,
+    column: Column,
+    matters: Callable[[Table, Column, Array, Array], bool],
+    merges: list[str],
+    kept: list[str],
+) -> Column:
+    if not (variants := _variants(column)):
+        return column
+    names = list(column.values)
+    order = np.argsort(column.data, kind="stable")
+    starts = np.searchsorted(column.data[order], np.arange(len(names) + 1))
+    for codes in variants:
+        parts = [order[starts[code] : starts[code + 1]] for code in codes]
+        sizes = [len(part) for part in parts]
+        spelled = f"{'/'.join(names[code] for code in codes)} in {quoted(column.name)}"
+        if sum(sizes) and matters(table, column, np.concatenate(parts), np.repeat(np.arange(len(codes)), sizes)):
+            kept.append(spelled)
+            continue
+        usual = names[codes[sizes.index(max(sizes))]]
+        merges.append(f"{spelled} as {quoted(usual)}")
+        for code in codes:
+            names[code] = usual
+    return column.renamed(names)
+
+
+def merge_spellings(table: Table, typed_by_user: Sequence[str] = ()) -> Table:
+    merges: list[str] = []
+    kept: list[str] = []
+    if table.target and table.target.name not in typed_by_user:
+        table = replace(table, target=_merged(table, table.target, _are_different_classes, merges, kept))
+    attributes = [_merged(table, column, _predict_the_class, merges, kept) for column in table.attributes]
+    if merges:
+        table.notices.append(f"merged spellings: {listing(merges, 3)}")
+    if kept:
+        table.notices.append(f"kept spellings apart, because their rows differ: {listing(kept, 3)}")
+    return replace(table, attributes=attributes)

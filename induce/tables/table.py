@@ -1,0 +1,137 @@
+"""The Table that learners see: typed columns, and each row's line in its file."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from induce.errors import InduceError
+from induce.values import Kind, Value
+from induce.words import Matcher, quoted, suggestion
+
+Array = NDArray[Any]
+
+BLANK = -1
+"""The code of a missing symbol. A missing number or date is NaN."""
+
+EXACT_BELOW_ROWS = 50
+"""A table this short is taken for examples that someone chose, not for noisy records."""
+
+
+class Column(NamedTuple):
+    name: str
+    kind: Kind
+    data: Array
+    """Floats, or for symbols integer codes into `values`, which are in order of first appearance."""
+    values: tuple[str, ...] = ()
+    stars: Array | None = None
+    """Which rows hold the don't-care `*`. They are blank in `data`."""
+    set_aside: str | None = None
+    """Why the column says nothing about new cases, such as "an identifier"."""
+
+    @property
+    def ordered(self) -> bool:
+        return self.kind is not Kind.SYMBOL
+
+    def blanks(self) -> Array:
+        blanks: Array = np.isnan(self.data) if self.ordered else self.data == BLANK
+        return blanks
+
+    def value_at(self, row: int) -> Value:
+        if self.ordered:
+            return None if np.isnan(self.data[row]) else float(self.data[row])
+        return None if self.data[row] == BLANK else self.values[self.data[row]]
+
+    def take(self, rows: Array) -> "Column":
+        return self._replace(data=self.data[rows], stars=None if self.stars is None else self.stars[rows])
+
+    def renamed(self, names: Sequence[str | None]) -> "Column":
+        """With each value given its new name. Values that share one merge, and None makes blanks."""
+        codes: dict[str, int] = {}
+        new_code = [BLANK if name is None else codes.setdefault(name, len(codes)) for name in names]
+        if new_code == list(range(len(names))):
+            return self._replace(values=tuple(codes))
+        return self._replace(data=np.array([*new_code, BLANK], np.int32)[self.data], values=tuple(codes))
+
+
+def symbols(name: str, cells: Sequence[str | None]) -> Column:
+    return Column(name, Kind.SYMBOL, np.arange(len(cells), dtype=np.int32)).renamed(cells)
+
+
+@dataclass(frozen=True)
+class Table:
+    source: str
+    attributes: list[Column]
+    target: Column | None
+    lines: Array
+    examples: bool = False
+    """Whether an expert wrote the rows, in an `.ex` file."""
+    class_reason: str = ""
+    notices: list[str] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    @property
+    def classes(self) -> Column:
+        if self.target is None:
+            raise InduceError("this needs a class column; name one with --class", self.source)
+        return self.target
+
+    def take(self, rows: Array) -> "Table":
+        return replace(
+            self,
+            attributes=[column.take(rows) for column in self.attributes],
+            target=self.target and self.target.take(rows),
+            lines=self.lines[rows],
+        )
+
+
+class ReadOptions(NamedTuple):
+    """How to read a table; each field is the command-line option of the same name."""
+
+    class_name: str | None = None
+    ignore: tuple[str, ...] = ()
+    nominal: tuple[str, ...] = ()
+    numeric: tuple[str, ...] = ()
+    encoding: str | None = None
+    format: str | None = None
+    sheet: str | None = None
+    decimal: str | None = None
+    dates: str | None = None
+
+
+def named_columns(option: str, wanted: Sequence[str], names: Sequence[str], source: str) -> list[str]:
+    """The columns that an option lists. An item may be one name, or several with commas between."""
+    matcher = Matcher(names) if wanted else Matcher(())
+    found = []
+    for item in wanted:
+        for text in [item] if matcher.find(item) else filter(str.strip, item.split(",")):
+            if (name := matcher.find(text)) is None:
+                raise InduceError(f"{option}: no column is called {quoted(text)}; {suggestion(text, names)}", source)
+            found.append(name)
+    return found
+
+
+class Roles(NamedTuple):
+    """What the options say about the columns of one file."""
+
+    target: str | None
+    ignored: list[str]
+    kinds: dict[str, Kind]
+
+    @classmethod
+    def of(cls, options: ReadOptions, names: Sequence[str], source: str) -> "Roles":
+        targets = named_columns("--class", [options.class_name] if options.class_name else [], names, source)
+        ignored = named_columns("--ignore", options.ignore, names, source)
+        kinds = dict.fromkeys(named_columns("--nominal", options.nominal, names, source), Kind.SYMBOL)
+        for name in named_columns("--numeric", options.numeric, names, source):
+            if kinds.setdefault(name, Kind.NUMBER) is Kind.SYMBOL:
+                raise InduceError(f"{quoted(name)} cannot be both --nominal and --numeric")
+        if len(targets) > 1:
+            raise InduceError("--class takes one column")
+        if targets and targets[0] in ignored:
+            raise InduceError(f"{quoted(targets[0])} cannot be both the --class and in --ignore")
+        return cls(targets[0] if targets else None, ignored, kinds)

@@ -1,0 +1,115 @@
+"""Deciding what each column of a Sheet is, which makes it a Table."""
+
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from induce.errors import InduceError
+from induce.parallel import each
+from induce.tables.cells import CellReader, Parsed, is_no_number
+from induce.tables.class_column import choose_class, read_class
+from induce.tables.dates import read_dates
+from induce.tables.identifiers import mark_identifiers
+from induce.tables.numbers import read_numbers
+from induce.tables.sheet import Sheet
+from induce.tables.spellings import merge_spellings
+from induce.tables.table import Column, ReadOptions, Roles, Table
+from induce.values import Kind, parse_number
+from induce.words import listing, quoted
+
+_MOST_STRAYS = 0.2
+_FEW_NUMBERS = 10
+_CODE = r"^\s*(?:0[0-9]+|[0-9]{16,})\s*$"
+"""A leading zero, or more digits than a float holds."""
+
+
+def _likely_kind(sample: list[str]) -> Kind:
+    counts = Counter(text for text in sample if not is_no_number(text))
+    needed = counts.total() / 2
+    with_digits = [text for text in counts if any(map(str.isdigit, text[:40]))]
+    if sum(counts[text] for text in with_digits) <= needed:
+        return Kind.SYMBOL
+    if sum(counts[text] for text in with_digits if parse_number(text) is not None) > needed:
+        return Kind.NUMBER
+    weights = np.array([counts[text] for text in with_digits])
+    day_first, month_first = (np.array(dates, float) for dates in read_dates(with_digits).values())
+    if weights[~(np.isnan(day_first) & np.isnan(month_first))].sum() > needed:
+        return Kind.DATE
+    numbers = read_numbers(pl.Series(with_digits)).under(None)
+    return Kind.NUMBER if weights[~np.isnan(numbers)].sum() > needed else Kind.SYMBOL
+
+
+def _strays_are_slips(cells: pl.Series, parsed: Parsed) -> bool:
+    """Whether the other cells are accidents among numbers, and not categories as in 2, 3, 4, 5more."""
+    if not len(parsed.strays):
+        return True
+    texts = cells.gather(parsed.strays).cast(pl.String).str.strip_chars().to_list()
+    words = Counter(text for text in texts if not is_no_number(text))
+    numbers = parsed.column.data[~parsed.column.blanks()]
+    filled = len(numbers) + words.total()
+    if words.total() > max(_MOST_STRAYS * filled, filled >= 4):
+        return False
+    repeated = max(words.values(), default=0) > max(2, 0.02 * filled)
+    return not repeated or len(np.unique(numbers)) > _FEW_NUMBERS
+
+
+def _typed(reader: CellReader, name: str, kind: Kind | None) -> Column | Parsed:
+    cells = reader.sheet.cells[name]
+    if kind is None:
+        kind = Kind.NUMBER if cells.dtype.is_numeric() else _likely_kind(reader.sample(name))
+        if kind is Kind.SYMBOL or (cells.dtype == pl.String and cells.str.contains(_CODE).any()):
+            return reader.symbols(name)
+        parsed = reader.ordered(name, kind)
+        return parsed if _strays_are_slips(cells, parsed) else reader.symbols(name)
+    if kind is Kind.SYMBOL:
+        return reader.symbols(name)
+    parsed = reader.ordered(name, kind)
+    if len(parsed.strays) and parsed.column.blanks().all():
+        raise InduceError(f"{quoted(name)} holds no {kind.value} at all", reader.sheet.source)
+    return parsed
+
+
+def _mostly_numbers(column: Column) -> bool:
+    numbers = sum(parse_number(value) is not None for value in column.values[:200])
+    return not column.set_aside and numbers > max(_FEW_NUMBERS, len(column.values[:200]) / 2)
+
+
+def table_of(sheet: Sheet, options: ReadOptions, needs_class: bool = True) -> Table:
+    """Type the columns. Rows without a class are dropped from the Sheet too, so the two stay in step."""
+    if not len(sheet):
+        raise InduceError("there are no rows below the header", sheet.source)
+    roles = Roles.of(options, sheet.names, sheet.source)
+    reader = CellReader(sheet, options)
+    target, reason = None, ""
+    if needs_class or roles.target or sheet.class_name:
+        class_name, reason = choose_class(reader, roles)
+        target = read_class(reader, class_name, insist=roles.kinds.get(class_name) is Kind.SYMBOL)
+        if (unclassed := target.blanks()).all():
+            raise InduceError(
+                f"the class column {quoted(class_name)} is empty; choose another with --class", sheet.source
+            )
+        if unclassed.any():
+            sheet.drop_rows(unclassed, "without a class")
+            target = target.take(~unclassed)
+    names = [name for name in sheet.names if name not in roles.ignored and not (target and name == target.name)]
+    kinds = sheet.kinds | roles.kinds
+    typed = each(lambda name: _typed(reader, name, kinds.get(name)), names, len(sheet))
+    columns = [item.column if isinstance(item, Parsed) else item for item in typed]
+    notices = sheet.notices + reader.notices([item for item in typed if isinstance(item, Parsed)])
+    if empty := [column.name for column in columns if not (column.ordered or column.values)]:
+        notices.append(f"left out {listing(map(quoted, empty))}, with no values")
+        columns = [column for column in columns if column.name not in empty]
+    table = mark_identifiers(Table(sheet.source, columns, target, sheet.lines, False, reason, notices), roles.kinds)
+    if textual := [c.name for c in table.attributes if c.name not in kinds and _mostly_numbers(c)]:
+        notices.append(
+            f"read {listing(map(quoted, textual))} as text, for leading zeros or words among the numbers; "
+            "--numeric makes a column numbers"
+        )
+    table = merge_spellings(table, list(roles.kinds))
+    if sheet.repeats is not None and needs_class:
+        if not sheet.repeats.any():
+            raise InduceError("every row has a weight of 0", sheet.source)
+        table = table.take(np.repeat(np.arange(len(table)), sheet.repeats))
+    return replace(table, notices=notices)

@@ -1,0 +1,40 @@
+"""Writing rows as CSV that is safe to open in a spreadsheet."""
+
+import io
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import polars as pl
+
+from induce.tables.formulas import guarded
+from induce.tables.sheet import Sheet
+from induce.tables.table import Array
+
+_ROWS_AT_ONCE = 100_000
+
+
+def coded(name: str, texts: Sequence[str | None], codes: Array) -> pl.Series:
+    """A text column from the few texts it holds. The code -1 gives an empty cell."""
+    return pl.Series(name, [*texts, None], pl.String).gather(np.where(codes < 0, len(texts), codes))
+
+
+def csv_chunks(headings: Sequence[str], columns: Sequence[pl.Series]) -> Iterator[bytes]:
+    """The file in pieces, so that it is never in memory twice."""
+    names = [str(position) for position in range(len(columns))]
+    header = pl.DataFrame([list(headings)], schema=dict.fromkeys(names, pl.String), orient="row")
+    body = pl.DataFrame([column.alias(name) for name, column in zip(names, columns, strict=True)])
+    for frame in (header, *body.iter_slices(_ROWS_AT_ONCE)):
+        buffer = io.BytesIO()
+        guarded(frame).write_csv(buffer, include_header=False)
+        yield buffer.getvalue()
+
+
+def with_results(sheet: Sheet, results: Sequence[pl.Series]) -> Iterator[bytes]:
+    """The sheet's rows and then the results. An input column that has a result's name gives it up."""
+    taken = {result.name for result in results}
+    headings = []
+    for heading in sheet.headings:
+        while heading in taken or (heading in headings and heading):
+            heading = f"input {heading}"
+        headings.append(heading)
+    return csv_chunks([*headings, *(result.name for result in results)], [*sheet.cells.get_columns(), *results])
