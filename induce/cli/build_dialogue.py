@@ -1,0 +1,46 @@
+"""`induce build` with no file: the dialogue of the 1986 manual."""
+
+from induce.cli import streams
+from induce.cli.build import learn, summary, tree_text
+from induce.errors import InduceError
+from induce.kb.writer import kb_text
+from induce.learn.settings import Settings
+from induce.tables.reading import input_paths, read_table
+from induce.tables.table import ReadOptions
+
+
+def _ask(prompt: str) -> str:
+    if (answer := streams.read_line(f"\n{prompt} ")) is None:
+        raise EOFError
+    return answer.strip()
+
+
+def _offer(what: str, text: str, inputs: list[str], force: bool) -> None:
+    while True:
+        path = _ask(f"Output the {what} to what file (Press <ENTER> for screen) ?")
+        try:
+            streams.claim_outputs([path], inputs, force)
+            streams.write(text, path)
+        except InduceError as fault:
+            streams.show(f"error: {fault}")
+        else:
+            return
+
+
+def run_dialogue(reading: ReadOptions, settings: Settings, force: bool) -> None:
+    inputs: list[str] = []
+    try:
+        while path := _ask("Example File (Press <ENTER> to quit.) :"):
+            try:
+                table = read_table(path, reading)
+                model = learn(table, settings)
+            except InduceError as fault:
+                streams.show(f"error: {fault}")
+                continue
+            inputs += input_paths(path)
+            streams.say("\n".join(summary(table, model, settings.method)))
+            if model.tree:
+                _offer("tree", tree_text(model), inputs, force)
+            _offer("rules", kb_text(model.kb), inputs, force)
+    except EOFError:
+        streams.show()

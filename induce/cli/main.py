@@ -1,0 +1,96 @@
+"""The `induce` command. Each subcommand is imported only when it is called."""
+
+import gc
+import os
+import sys
+from importlib import import_module
+
+import click
+
+from induce.errors import InduceError
+from induce.words import nearest, printable
+
+COMMANDS = {
+    "build": "Learn a tree and rules from a table of cases.",
+    "consult": "Answer questions and get a conclusion, with its reasons.",
+    "predict": "Score a file of cases with a knowledge base.",
+    "describe": "Show how a table is read, and what is in it.",
+    "evaluate": "Measure accuracy on cases that the learner has not seen.",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            if not ctx.resilient_parsing and (close := nearest(cmd_name, COMMANDS)):
+                ctx.fail(f"No such command {cmd_name!r}. Did you mean {close!r}?")
+            return None
+        command: click.Command = getattr(import_module(f"induce.cli.{cmd_name}"), cmd_name)
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+    def invoke(self, ctx: click.Context) -> None:
+        try:
+            super().invoke(ctx)
+            sys.stdout.flush()
+        except InduceError as fault:
+            _stop(ctx, 2, f"error: {fault}")
+        except KeyboardInterrupt:
+            _stop(ctx, 130, "\nInterrupted.")
+        except MemoryError:
+            _stop(ctx, 2, "error: there is not enough memory for this input")
+        except OSError as fault:
+            # Python would complain again on exit about what it could not flush.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+            if isinstance(fault, BrokenPipeError):
+                ctx.exit(0)
+            _stop(ctx, 2, f"error: {fault.filename or 'the output'}: {fault.strerror or fault}")
+
+
+def _stop(ctx: click.Context, status: int, message: str) -> None:
+    click.echo(printable(message), err=True)
+    ctx.exit(status)
+
+
+def _be_quiet(ctx: click.Context, _: click.Parameter, quiet: bool) -> None:
+    ctx.meta["quiet"] = quiet or ctx.meta.get("quiet", False)
+
+
+quiet_option = click.option(
+    "-q",
+    "--quiet",
+    is_flag=True,
+    expose_value=False,
+    callback=_be_quiet,
+    help="Show only warnings and errors.",
+)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="induce")
+@quiet_option
+def main() -> None:
+    """Learn short rules from a table of cases; then read, edit, check, consult and deploy them.
+
+    \b
+    Example:
+      induce build examples/profit.ex > profit.kb
+      induce consult profit.kb
+    """
+
+
+def run() -> None:
+    # A pool of BLAS threads is slow to start, and slower than one thread on small blocks.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Most objects made here live to the end, so frequent collections would find nothing.
+    gc.set_threshold(200_000, 50, 100)
+    try:
+        main(prog_name="induce")
+    finally:
+        gc.freeze()

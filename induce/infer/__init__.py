@@ -1,0 +1,1 @@
+"""Inference: what a condition means, the next question, explanations and batch scoring."""

@@ -1,0 +1,1 @@
+"""Learners: from a Table to a knowledge base."""

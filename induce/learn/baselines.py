@@ -1,0 +1,66 @@
+"""ZeroR, and OneR (Holte, "Very simple classification rules perform well on most commonly used datasets", 1993)."""
+
+import numpy as np
+
+from induce.kb.model import Condition, Op, Rule
+from induce.learn.grid import FIRST_VALUE, Scale
+from induce.learn.thresholds import either_side
+from induce.parallel import each
+from induce.tables.association import cross_table
+from induce.tables.table import EXACT_BELOW_ROWS, Array, Column, Table
+
+_Branch = tuple[tuple[Condition, ...], Array]
+
+
+def zero_r(table: Table) -> list[Rule]:
+    classes = table.classes
+    return [Rule(1, (), classes.name, classes.values[int(np.bincount(classes.data).argmax())])]
+
+
+def _intervals(scale: Scale, counts: Array, smallest: int) -> list[_Branch]:
+    """Runs of numbers, each closed once one class has `smallest` rows in it and the next number favours another."""
+    running = np.vstack([np.zeros(counts.shape[1], int), counts.cumsum(0)]).T.copy()
+    favourite = counts.argmax(1)
+    ends: list[int] = []
+    winners: list[int] = []
+    start = 0
+    while start < len(counts):
+        end = min(min(int(row.searchsorted(row[start] + smallest)) for row in running), len(counts))
+        winner = int((running[:, end] - running[:, start]).argmax())
+        while end < len(counts) and favourite[end] == winner:
+            end += 1
+        if winners and winners[-1] == winner:
+            ends.pop()
+        else:
+            winners.append(winner)
+        ends.append(start := end)
+    sides = [either_side(scale.column, *scale.edges[end - 1 : end + 1].tolist()) for end in ends[:-1]]
+    branches = []
+    for at, (start, end) in enumerate(zip([0, *ends], ends, strict=False)):
+        bounds = [side[1] for side in sides[max(at - 1, 0) : at]] + [side[0] for side in sides[at : at + 1]]
+        branches.append(
+            (tuple(bounds) or (Condition(scale.column.name, Op.KNOWN),), running[:, end] - running[:, start])
+        )
+    return branches
+
+
+def _branches(column: Column, classes: Column) -> list[_Branch]:
+    scale = Scale.exact(column)
+    counts = cross_table(scale.slots(column.data), classes.data, scale.size, len(classes.values))
+    branches: list[_Branch] = [((Condition(column.name, Op.UNKNOWN),), counts[0])]
+    if column.ordered and len(scale.edges):
+        # Holte's sizes, raised on large tables, where runs of six rows are mere noise.
+        smallest = 3 if len(column.data) < EXACT_BELOW_ROWS else max(6, len(column.data) // 200)
+        branches += _intervals(scale, counts[FIRST_VALUE:], smallest)
+    for value, row in zip(column.values, counts[FIRST_VALUE:], strict=False):
+        branches.append(((Condition(column.name, Op.IS, (value,)),), row))
+    return [(conditions, row) for conditions, row in branches if row.any()]
+
+
+def one_r(table: Table) -> list[Rule]:
+    classes = table.classes
+    usable = [column for column in table.attributes if not column.set_aside]
+    options = each(lambda column: _branches(column, classes), usable, len(table))
+    best = max(options, key=lambda branches: sum(int(row.max()) for _, row in branches), default=[])
+    rules = [Rule(0, conditions, classes.name, classes.values[int(row.argmax())]) for conditions, row in best]
+    return rules if len({rule.value for rule in rules}) > 1 else zero_r(table)

@@ -1,0 +1,59 @@
+"""Trying rules on the table they came from."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from induce.infer.engine import Engine
+from induce.infer.scoring import Scores, score_columns
+from induce.kb.model import Condition, Evidence, KnowledgeBase, Op, Rule
+from induce.tables.table import Table
+
+
+class Trial(NamedTuple):
+    evidence: list[Evidence]
+    """For each rule."""
+    wrong: int
+
+
+def score_table(engine: Engine, table: Table) -> Scores:
+    return score_columns(engine, {column.name: column for column in table.attributes}, len(table))
+
+
+def numbered(rules: Sequence[Rule]) -> tuple[Rule, ...]:
+    return tuple(rule._replace(number=number) for number, rule in enumerate(rules, 1))
+
+
+def try_rules(rules: Sequence[Rule], table: Table) -> Trial:
+    """Count each rule's rows, and the rows that the rules get wrong once those counts guide their guesses."""
+    engine = Engine(KnowledgeBase(numbered(rules)))
+    scores, classes = score_table(engine, table), table.classes
+    deciding = np.array([outcome.rule.number if outcome.rule else 0 for outcome in scores.outcomes])[scores.index]
+    correct = scores.codes(classes.values) == classes.data
+    decided, right = (np.bincount(rows, minlength=len(rules) + 1).tolist() for rows in (deciding, deciding[correct]))
+    evidence = [Evidence(*counts) for counts in zip(right[1:], decided[1:], strict=True)]
+    if decided[0]:
+        doubtful = table.take(deciding == 0)
+        weighed = [rule._replace(evidence=counts) for rule, counts in zip(rules, evidence, strict=True)]
+        guesses = score_table(Engine(KnowledgeBase(numbered(weighed))), doubtful).codes(classes.values)
+        right[0] = int(np.count_nonzero(guesses == doubtful.classes.data))
+    return Trial(evidence, len(table) - sum(right))
+
+
+def with_blanks_barred(
+    rules: list[Rule], table: Table, telling: set[str], price: float, longest: int | None
+) -> list[Rule]:
+    """Add `is not ?` to a rule where a blank, by leaving it undecided, costs more errors than `price`."""
+    if not any(test.attribute in telling for rule in rules for test in rule.conditions):
+        return rules
+    wrong = try_rules(rules, table).wrong
+    for position in range(min(len(rules), 60)):
+        doubted = (test.attribute for test in rules[position].conditions if not test.mentions_unknown)
+        for name in dict.fromkeys(name for name in doubted if name in telling):
+            rule = rules[position]
+            barred = rule._replace(conditions=(Condition(name, Op.KNOWN), *rule.conditions))
+            changed = [*rules[:position], barred, *rules[position + 1 :]]
+            if len(rule.conditions) != longest and (now := try_rules(changed, table).wrong) < wrong - price:
+                rules, wrong = changed, now
+    return rules

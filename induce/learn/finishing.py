@@ -1,0 +1,157 @@
+"""From tests on a sample's slots to conditions on the whole table, with exact thresholds."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from induce.kb.model import Condition, Op, Rule
+from induce.learn.grid import BLANK_SLOT, FIRST_VALUE, Scale, Test
+from induce.learn.thresholds import either_side
+from induce.learn.tree import Tree, with_condition
+from induce.learn.tree_search import Node
+from induce.tables.table import Array, Table
+
+
+class _Cut:
+    """A test that can be put to the table's own values, and whose threshold can be moved."""
+
+    def __init__(self, test: Test, scales: Sequence[Scale]) -> None:
+        self.scale, self.passes = scales[test.attribute], test.passes
+        self.column = self.scale.column
+        self.blank_passes = bool(test.passes[BLANK_SLOT])
+        self.below = bool(test.passes[FIRST_VALUE])
+        self.last = int(np.count_nonzero(test.passes[FIRST_VALUE:] == self.below)) - 1
+        self.has_threshold = self.column.ordered and self.last < len(self.scale.edges) - 1
+        self.limit = float(self.scale.edges[self.last]) if self.has_threshold else np.inf
+        self.sides: tuple[Condition, Condition] | None = None
+
+    def answers(self, rows: Array) -> Array:
+        data = self.column.data if len(rows) == len(self.column.data) else self.column.data.take(rows)
+        if not self.column.ordered:
+            return np.asarray(self.passes.take(self.scale.edges).take(data))
+        # Comparing with NaN gives no, which settles the blanks.
+        if self.blank_passes:
+            return ~(data > self.limit if self.below else data <= self.limit)
+        return data <= self.limit if self.below else data > self.limit
+
+    def settle(self, rows: Array, gain_of_yes: Callable[[Array], Array]) -> None:
+        """Find the best threshold in the slots on either side, and the shortest way to write it."""
+        if not self.has_threshold:
+            return
+        data, edges = self.column.data.take(rows), self.scale.edges
+        start, end = edges[self.last - 1] if self.last else -np.inf, edges[self.last + 1]
+        near = np.flatnonzero((data > start) & (data <= end))
+        near = near[data[near].argsort(kind="stable")]
+        numbers = data[near]
+        if self.scale.coarse and len(near):
+            gains = gain_of_yes(rows[near])
+            worth = np.append(0, gains.cumsum()) * (1 if self.below else -1)
+            worth = np.where(np.concatenate([[True], numbers[1:] > numbers[:-1], [True]]), worth, -np.inf)
+            now = int(numbers.searchsorted(self.limit, "right"))
+            if worth.max() > worth[now]:
+                best = np.flatnonzero(worth == worth.max())
+                taken = int(best[len(best) // 2])
+                self.limit = float(numbers[taken - 1] if taken else np.nextafter(numbers[0], -np.inf))
+        if not len(numbers) or not numbers[0] <= self.limit < numbers[-1]:
+            numbers = data
+        low, high = numbers[numbers <= self.limit], numbers[numbers > self.limit]
+        low_end = float(low.max()) if len(low) else self.limit
+        high_end = float(high.min()) if len(high) else float(max(end, np.nextafter(low_end, np.inf)))
+        self.sides = below, _ = either_side(self.column, low_end, high_end)
+        self.limit = below.bound if below.op is Op.LE else float(np.nextafter(below.bound, -np.inf))
+
+    def condition(self, answer: bool) -> Condition:
+        name = self.column.name
+        or_unknown = self.blank_passes == answer and self.scale.telling_blanks
+        if self.sides:
+            return self.sides[self.below != answer]._replace(or_unknown=or_unknown)
+        if self.column.ordered:
+            return Condition(name, Op.KNOWN if self.below == answer else Op.UNKNOWN)
+        passing = self.passes.take(self.scale.edges[:-1]) == answer
+        if passing.all() or not passing.any():
+            return Condition(name, Op.KNOWN if passing.all() else Op.UNKNOWN)
+        values = tuple(value for value, passes in zip(self.column.values, passing, strict=True) if passes)
+        return Condition(name, Op.IS, values, or_unknown=or_unknown)
+
+
+def finish_tree(root: Node, scales: Sequence[Scale], table: Table, class_weights: Array) -> Tree:
+    labels, classes = table.classes.data, table.classes.values
+    cuts: dict[int, _Cut] = {}
+
+    def cut_of(test: Test) -> _Cut:
+        return cuts.get(id(test)) or cuts.setdefault(id(test), _Cut(test, scales))
+
+    def right(node: Node, rows: Array) -> Array:
+        correct = labels.take(rows) == node.label
+        if node.test and len(rows):
+            yes = cut_of(node.test).answers(rows)
+            correct[yes], correct[~yes] = (
+                right(node.children[0], rows[yes]),
+                right(node.children[1], rows[~yes]),
+            )
+        return np.asarray(correct)
+
+    def finished(node: Node, rows: Array) -> Tree:
+        if node.test is None:
+            return Tree(classes[node.label])
+        on_yes, on_no = node.children
+        cut = _Cut(node.test, scales)
+        cut.settle(
+            rows,
+            lambda near: (right(on_yes, near).astype(float) - right(on_no, near)) * class_weights[labels[near]],
+        )
+        yes = cut.answers(rows)
+        if yes.all() or not yes.any():
+            return finished(on_yes if yes.all() else on_no, rows)
+        branches = [
+            (cut.condition(True), finished(on_yes, rows[yes])),
+            (cut.condition(False), finished(on_no, rows[~yes])),
+        ]
+        # The branch that takes the blanks comes first, so that no undecided rule precedes it.
+        branches.sort(key=lambda it: (not (it[0].or_unknown or it[0].op is Op.UNKNOWN), it[0].op in (Op.GT, Op.GE)))
+        tree = Tree(branches=branches)
+        tree.collapse()
+        return tree
+
+    return finished(root, np.arange(len(table)))
+
+
+def finish_list(
+    drafts: Sequence[tuple[tuple[Test, ...], int]],
+    default: int,
+    scales: Sequence[Scale],
+    table: Table,
+    class_weights: Array,
+) -> list[Rule]:
+    labels, goal, classes = table.classes.data, table.classes.name, table.classes.values
+    cuts = [[_Cut(test, scales) for test in tests] for tests, _ in drafts]
+
+    def passing(rows: Array, tests: Sequence[_Cut]) -> Array:
+        for cut in tests:
+            rows = rows[cut.answers(rows)]
+        return rows
+
+    def gain_of_covering(position: int, rows: Array) -> Array:
+        otherwise = np.full(len(rows), default)
+        for later in reversed(range(position + 1, len(drafts))):
+            otherwise[np.logical_and.reduce([cut.answers(rows) for cut in cuts[later]])] = drafts[later][1]
+        actual = labels[rows]
+        gains: Array = ((actual == drafts[position][1]).astype(float) - (actual == otherwise)) * class_weights[actual]
+        return gains
+
+    rules = []
+    remaining = np.ones(len(table), bool)
+    for position, (tests, (_, label)) in enumerate(zip(cuts, drafts, strict=True)):
+        rows = np.flatnonzero(remaining)
+        conditions: tuple[Condition, ...] = ()
+        for cut in tests:
+            if cut.has_threshold:
+                reaching = passing(rows, [other for other in tests if other is not cut])
+                cut.settle(reaching, lambda near, position=position: gain_of_covering(position, near))  # type: ignore[misc]
+            conditions = with_condition(conditions, cut.condition(True))
+        if len(covered := passing(rows, tests)):
+            remaining[covered] = False
+            rules.append(Rule(0, conditions, goal, classes[label]))
+    while rules and rules[-1].value == classes[default]:
+        rules.pop()
+    return [*rules, Rule(0, (), goal, classes[default])]

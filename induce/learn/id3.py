@@ -1,0 +1,182 @@
+"""Exact ID3 (Quinlan, "Induction of decision trees", 1986), with numbers, blanks and don't-cares."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from induce.errors import InduceError
+from induce.kb.model import Condition, Evidence, Op
+from induce.learn.grid import BLANK_SLOT, FIRST_VALUE, SPARE_SLOT, Grid, disorder, run_starts, running_totals
+from induce.learn.thresholds import either_side
+from induce.learn.tree import Tree
+from induce.tables.table import Array, Table
+
+MAX_STAR_NODES = 100_000
+"""Don't-cares send a row down every branch, so a few rows can make a tree of any size."""
+_MOST_COUNTS = 20_000_000
+_TIE = 1e-9
+
+
+class ExactTree(NamedTuple):
+    tree: Tree
+    rows: dict[Tree, Array]
+    """The examples that reach each node."""
+    contradictions: list[tuple[int, ...]]
+    """Sets of rows that describe the same case and disagree about it."""
+
+
+class _Split(NamedTuple):
+    disorder: float
+    attribute: int
+    last_below: int
+    """For a number, the last slot on the low side; -1 for a branch for each value."""
+
+
+class _Grower:
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self.grid = Grid.exact(table.attributes, len(table))
+        self.labels = table.classes.data.astype(np.intp)
+        self.star_counts = (self.grid.slots == SPARE_SLOT).sum(0)
+        aside = np.array([bool(column.set_aside) for column in table.attributes], bool)
+        self.tiers = [tier for tier in (np.flatnonzero(~aside), np.flatnonzero(aside)) if len(tier)]
+
+    def _best_among(self, rows: Array, labels: Array, label_count: int, attributes: Array) -> _Split | None:
+        grid = self.grid
+        bins, counts = grid.tally(rows, labels, label_count, None, attributes)
+        owner, slot = attributes.searchsorted(grid.attribute_of[bins]), grid.slot_of[bins]
+        blanks, stars = np.zeros((2, label_count, len(attributes)))
+        blanks[:, owner[slot == BLANK_SLOT]] = counts[:, slot == BLANK_SLOT]
+        stars[:, owner[slot == SPARE_SLOT]] = counts[:, slot == SPARE_SLOT]
+        has_blank, has_star = blanks.any(0), stars.any(0)
+        valued = slot >= FIRST_VALUE
+        owner, slot, counts = owner[valued], slot[valued], counts[:, valued]
+        distinct = np.bincount(owner, minlength=len(attributes))
+        cuts = grid.ordered[attributes] & (distinct > 1)
+        branches = np.where(cuts, 2, distinct + has_star) + has_blank
+        # A don't-care is shared out evenly among the branches.
+        share = stars / np.maximum(branches, 1)
+        fixed = disorder(blanks + share) * has_blank + disorder(share) * ~cuts
+        by_value = fixed + np.bincount(owner, disorder(counts + share[:, owner]), len(attributes))
+        whole = np.flatnonzero(~cuts & (branches > 1))
+        first = run_starts(owner)
+        places = np.flatnonzero(cuts[owner] & ~np.roll(first, -1))
+        at = owner[places]
+        below = running_totals(counts, first)[:, places]
+        above = (np.bincount(labels, minlength=label_count)[:, None] - blanks - stars)[:, at] - below
+        costs = np.append(by_value[whole], fixed[at] + disorder(below + share[:, at]) + disorder(above + share[:, at]))
+        if not len(costs):
+            return None
+        owners, slots = np.append(whole, at), np.append(np.full(len(whole), -1), slot[places])
+        tied = np.flatnonzero(costs <= costs.min() + _TIE * len(rows))
+        best = tied[owners[tied].argmin()]
+        return _Split(float(costs[best]), int(attributes[owners[best]]), int(slots[best]))
+
+    def best_split(self, rows: Array) -> _Split | None:
+        present = np.bincount(self.labels[rows]) > 0
+        labels, label_count = (present.cumsum() - 1)[self.labels[rows]], int(present.sum())
+        if label_count == 1:
+            return None
+        step = max(1, _MOST_COUNTS // (len(rows) * label_count))
+        for tier in self.tiers:
+            best = None
+            for start in range(0, len(tier), step):
+                split = self._best_among(rows, labels, label_count, tier[start : start + step])
+                if split and (best is None or split.disorder < best.disorder - _TIE * len(rows)):
+                    best = split
+            if best:
+                return best
+        return None
+
+    def branches(self, rows: Array, split: _Split) -> list[tuple[Condition, Array]]:
+        """Each branch's condition, and the rows that name a value in it."""
+        scale = self.grid.scales[split.attribute]
+        column, slots = scale.column, self.grid.slots[split.attribute, rows]
+        blank, valued = rows[slots == BLANK_SLOT], slots >= FIRST_VALUE
+        branches = [(Condition(column.name, Op.UNKNOWN), blank)] if len(blank) else []
+        starred = bool((slots == SPARE_SLOT).any())
+        rows, slots = rows[valued], slots[valued]
+        if split.last_below >= 0:
+            low = slots <= split.last_below
+            bounds = scale.edges[[split.last_below - FIRST_VALUE, slots[~low].min() - FIRST_VALUE]]
+            return [
+                *branches,
+                *zip(either_side(column, *bounds.tolist()), (rows[low], rows[~low]), strict=True),
+            ]
+        if not len(rows) or (column.ordered and not starred):
+            return [*branches, (Condition(column.name, Op.KNOWN), rows)]
+        if column.ordered:
+            # One number beside don't-cares, which claim everything on both sides of it.
+            at = Condition(column.name, Op.GE, (), float(column.data[rows[0]]), column.kind)
+            return [
+                *branches,
+                (at._replace(op=Op.LT), rows[:0]),
+                (at, rows),
+                (at._replace(op=Op.GT), rows[:0]),
+            ]
+        order = slots.argsort(kind="stable")
+        parts = np.split(rows[order], np.flatnonzero(run_starts(slots[order]))[1:])
+        values = tuple(column.values[column.data[part[0]]] for part in parts)
+        branches += [(Condition(column.name, Op.IS, (value,)), part) for value, part in zip(values, parts, strict=True)]
+        return [*branches, (Condition(column.name, Op.IS_NOT, values), rows[:0])] if starred else branches
+
+    def winner(self, rows: Array) -> int:
+        """The majority class; on a tie that of the most specific example, and then of the first."""
+        counts = np.bincount(self.labels[rows])
+        tied = rows[counts[self.labels[rows]] == counts.max()]
+        return int(self.labels[min(tied, key=lambda row: (self.star_counts[row], row))] if len(counts) > 1 else 0)
+
+
+def _around_one_number(node: Tree) -> list[Tree]:
+    """Nest the branches `< 5`, `>= 5`, `> 5` so that they do not overlap. Returns the new node."""
+    if len(node.branches) < 3 or node.branches[-1][0].op is not Op.GT or node.branches[-2][0].op is not Op.GE:
+        return []
+    (at, exactly), (above, beyond) = node.branches[-2:]
+    inner = Tree(branches=[(at._replace(op=Op.LE), exactly), (above, beyond)])
+    node.branches[-2:] = [(at, inner)]
+    return [inner]
+
+
+def grow_exact(table: Table) -> ExactTree:
+    grower = _Grower(table)
+    grid, classes = grower.grid, table.classes.values
+    root = Tree()
+    reach = {root: np.arange(len(table))}
+    settled: dict[Tree, tuple[int, ...]] = {root: ()}
+    contradictions: dict[tuple[int, ...], None] = {}
+    stack, inner = [root], []
+    all_tiers = grower.tiers
+    while stack:
+        node = stack.pop()
+        rows, done = reach.pop(node), settled.pop(node)
+        # A don't-care stays in the rows below a split on its attribute, but has nothing more to say.
+        grower.tiers = [kept for tier in all_tiers if len(kept := tier[~np.isin(tier, done)])] if done else all_tiers
+        if (split := grower.best_split(rows)) is None:
+            reach[node] = rows
+            node.value = classes[grower.winner(rows)]
+            continue
+        inner.append(node)
+        starred = rows[grid.slots[split.attribute, rows] == SPARE_SLOT]
+        for condition, part in grower.branches(rows, split):
+            child = Tree()
+            node.branches.append((condition, child))
+            reach[child] = np.append(part, starred)
+            exhausted = len(starred) and (split.last_below < 0 or condition.op is Op.UNKNOWN)
+            settled[child] = (*done, split.attribute) if exhausted else done
+            stack.append(child)
+        inner += _around_one_number(node)
+        if len(inner) + len(reach) > MAX_STAR_NODES + 2 * len(table):
+            cause = f"its don't-cares (*) make a tree of over {MAX_STAR_NODES:,} nodes; write these cases as .kb rules"
+            raise InduceError(cause, table.source)
+    for rows in reach.values():
+        if (grower.labels[rows] != grower.labels[rows[0]]).any():
+            contradictions[tuple(sorted(rows.tolist()))] = None
+    for node in reversed(inner):
+        children = [child for _, child in node.branches]
+        node.collapse()
+        if not node.branches:
+            reach[node] = np.array(sorted({row for child in children for row in reach.pop(child).tolist()}))
+    for leaf, rows in reach.items():
+        right = int(np.count_nonzero(grower.labels[rows] == classes.index(leaf.value))) if contradictions else len(rows)
+        leaf.evidence = Evidence(right, len(rows)) if right < len(rows) else None
+    return ExactTree(root, reach, sorted(contradictions))
