@@ -31,7 +31,7 @@ def learn(table: Table, settings: Settings) -> Model:
 def summary(table: Table, model: Model, method: str) -> list[str]:
     kb, classes = model.kb, table.classes
     size = f"{count(len(kb.rules), 'rule')} with {count(sum(1 for _ in kb.conditions()), 'condition')}"
-    lines = [f"{table.source}: {count(len(table), 'row')}; the class is {quoted(classes.name)} ({table.class_reason})."]
+    lines = [f"{table.overview}."]
     if method not in ("tree", "rules"):
         lines.append(f"{size}, by --method {method}.")
     elif model.exact:

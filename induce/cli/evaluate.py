@@ -11,7 +11,7 @@ from induce.learn.settings import METHODS, Settings
 from induce.learn.validation import Evaluation, Learner
 from induce.tables.reading import input_paths, read_sheet, read_table
 from induce.tables.table import ReadOptions, Table
-from induce.words import count, quoted
+from induce.words import count
 
 _WIDEST_MATRIX = 30
 
@@ -133,9 +133,7 @@ def evaluate(
         if test
         else f"{folds}-fold cross-validation"
     )
-    streams.say(
-        f"{cases.source}: {count(len(cases), 'row')}; the class is {quoted(cases.classes.name)} ({cases.class_reason}); {how}."
-    )
+    streams.say(f"{cases.overview}; {how}.")
     if as_json:
         facts = [_facts(method, results[method], classes) for method in asked]
         streams.write_json({"classes": classes, "baseline": results["zeror"].accuracy, "methods": facts}, output)

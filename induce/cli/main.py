@@ -16,6 +16,13 @@ COMMANDS = {
     "predict": "Score a file of cases with a knowledge base.",
     "describe": "Show how a table is read, and what is in it.",
     "evaluate": "Measure accuracy on cases that the learner has not seen.",
+    "check": "Find gaps, dead rules and other faults in a knowledge base.",
+    "diff": "Show where two knowledge bases conclude differently.",
+    "export": "Write the rules as Python, SQL, a web page, a picture and more.",
+    "ga": "Search with a genetic algorithm.",
+    "net": "Train and use neural networks.",
+    "cluster": "Find groups of similar rows, and explain them as rules.",
+    "fuzzy": "Run a fuzzy controller written in FCL.",
 }
 
 

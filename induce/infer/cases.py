@@ -89,4 +89,4 @@ def result_columns(engine: Engine, cases: Cases, explain: bool = False) -> list[
 
 def rows_where(cases: Cases, wanted: list[bool]) -> Array:
     """The rows whose outcomes are marked in `wanted`."""
-    return np.flatnonzero(np.array(wanted)[cases.scores.index])
+    return np.flatnonzero(np.array(wanted)[cases.scores.which])

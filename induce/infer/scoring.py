@@ -19,13 +19,13 @@ _WORD = (1 << 64) - 1
 class Scores(NamedTuple):
     outcomes: list[Outcome]
     """Each different outcome, once."""
-    index: Array
+    which: Array
     """For each row, the position of its outcome."""
 
     def codes(self, values: tuple[str, ...]) -> Array:
         """Each row's conclusion as a position in `values`, or -1."""
         code: dict[str | None, int] = {value: position for position, value in enumerate(values)}
-        found: Array = np.array([code.get(outcome.value, -1) for outcome in self.outcomes])[self.index]
+        found: Array = np.array([code.get(outcome.value, -1) for outcome in self.outcomes])[self.which]
         return found
 
 
@@ -99,7 +99,7 @@ def score(engine: Engine, answers: Mapping[str, Array], count: int) -> Scores:
                 domain.cell(outcome.value) if outcome.rule else UNKNOWN if outcome.candidates else NO_VALUE
                 for outcome in scores.outcomes
             ]
-            cells[name] = np.array(derived)[scores.index]
+            cells[name] = np.array(derived)[scores.which]
             if name in answers:
                 cells[name] = np.where(cells[name] == NO_VALUE, answers[name], cells[name])
     return scores

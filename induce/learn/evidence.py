@@ -29,7 +29,7 @@ def try_rules(rules: Sequence[Rule], table: Table) -> Trial:
     """Count each rule's rows, and the rows that the rules get wrong once those counts guide their guesses."""
     engine = Engine(KnowledgeBase(numbered(rules)))
     scores, classes = score_table(engine, table), table.classes
-    deciding = np.array([outcome.rule.number if outcome.rule else 0 for outcome in scores.outcomes])[scores.index]
+    deciding = np.array([outcome.rule.number if outcome.rule else 0 for outcome in scores.outcomes])[scores.which]
     correct = scores.codes(classes.values) == classes.data
     decided, right = (np.bincount(rows, minlength=len(rules) + 1).tolist() for rows in (deciding, deciding[correct]))
     evidence = [Evidence(*counts) for counts in zip(right[1:], decided[1:], strict=True)]

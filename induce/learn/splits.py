@@ -80,7 +80,8 @@ class Splitter:
             with_blank = ~free & (2 * yes.sum(0) > totals.sum() - spare.sum(0))
             both = np.flatnonzero(free & spare.any(0))
             yes = np.hstack([yes + spare * with_blank, (yes + spare)[:, both]])
-            places, penalty, is_alone = (np.append(array, array[both]) for array in (places, penalty, is_alone))
+            again = np.append(np.arange(len(places)), both)
+            places, penalty, is_alone = places[again], penalty[again], is_alone[again]
             with_blank = np.append(with_blank, np.ones(len(both), bool))
         no = totals[:, None] - yes
         costs = disorder(yes) + disorder(no) + _CHOICE_PENALTY * penalty

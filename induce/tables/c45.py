@@ -69,7 +69,8 @@ def _schema(text: str, source: str) -> tuple[list[_Declared], str, list[str]]:
     prose = "this reads as prose, not as a C4.5 schema of classes and then 'name: type' lines"
     if len(entries) < 2 or any(mark not in ",." for _, mark in entries[0][1]):
         raise InduceError(prose, source, entries[0][0] if entries else None)
-    columns, formulas = [], []
+    columns: list[_Declared] = []
+    formulas = []
     for line, entry in entries[1:]:
         if entry[0][1] == ":=":
             formulas.append(entry[0][0])

@@ -1,4 +1,4 @@
-"""The table formats. They stand apart from the readers so that `--help` need not load numpy."""
+"""The names and extensions of the table formats."""
 
 FORMATS = ("ex", "csv", "tsv", "xlsx", "parquet", "arff", "c45")
 BY_EXTENSION = {

@@ -12,7 +12,9 @@ _EITHER_WAY = r"^[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
 
 
 def _pattern(decimal: str, thousands: str) -> str:
-    groups = rf"[1-9][0-9]{{0,2}}(?:[{thousands}' ][0-9]{{3}})+|[1-9][0-9]?(?:[{thousands}][0-9]{{2}})+[{thousands}][0-9]{{3}}"
+    groups = rf"[1-9][0-9]{{0,2}}(?:[{thousands}' ][0-9]{{3}})+"
+    # Indian grouping, as in 12,34,567.
+    groups += rf"|[1-9][0-9]?(?:[{thousands}][0-9]{{2}})+[{thousands}][0-9]{{3}}"
     return rf"^[-+]?(?:(?:[0-9]+|{groups})(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)(?:[eE][-+]?[0-9]+)?$"
 
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from induce.errors import InduceError
 from induce.values import Kind, Value
-from induce.words import Matcher, quoted, suggestion
+from induce.words import Matcher, count, quoted, suggestion
 
 Array = NDArray[Any]
 
@@ -79,6 +79,11 @@ class Table:
         if self.target is None:
             raise InduceError("this needs a class column; name one with --class", self.source)
         return self.target
+
+    @property
+    def overview(self) -> str:
+        which = f"; the class is {quoted(self.target.name)} ({self.class_reason})" if self.target else ""
+        return f"{self.source}: {count(len(self), 'row')}{which}"
 
     def take(self, rows: Array) -> "Table":
         return replace(
