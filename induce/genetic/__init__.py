@@ -1,0 +1,1 @@
+"""Genetic algorithms: one engine, and the problems that plug into it."""

@@ -1,0 +1,123 @@
+"""The fewest attributes that keep cross-validated accuracy. A chromosome has a bit for each attribute.
+
+The search scores subsets with unpruned trees, which are quick to grow. Its best subset of each size then goes
+to a trial with the trees that `induce build` would make, which has the last word.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+
+from induce.errors import InduceError
+from induce.genetic.bits import BitStrings
+from induce.genetic.engine import Plan
+from induce.learn.building import build_model, exact_or_pruned
+from induce.learn.settings import Progress, Settings, unwatched
+from induce.learn.validation import evaluate, rule_learner, stratified_folds
+from induce.tables.table import Array, Table
+
+PLAN = Plan(population=16, generations=20, patience=4, tournament_size=2)
+SEARCH_ROWS = 600
+TRIAL_ROWS = 10_000
+_SEARCH_FOLDS = 3
+_PRICE_OF_AN_ATTRIBUTE = 0.003
+_TRIAL_EFFORT = 0.02
+
+Subset = tuple[int, ...]
+
+
+class Choice(NamedTuple):
+    kept: list[str]
+    accuracy: float
+    accuracy_of_all: float
+
+
+class _Judge:
+    """Cross-validates subsets of the attributes, each once, and all on the same folds."""
+
+    def __init__(self, table: Table, most_rows: int, folds: int, settings: Settings) -> None:
+        rows = np.sort(np.random.default_rng(settings.seed).permutation(len(table))[:most_rows])
+        self.table, self.settings = table.take(rows), settings
+        self._splits = list(stratified_folds(self.table, folds, settings.seed))
+        self.accuracies: dict[Subset, float] = {}
+
+    def __call__(self, subset: Subset) -> float:
+        def narrowed(table: Table) -> Table:
+            return replace(table, attributes=[table.attributes[at] for at in subset])
+
+        if subset not in self.accuracies:
+            learner = rule_learner(self.table, self.settings if subset else Settings("zeror"))
+            splits = ((narrowed(train), narrowed(test)) for train, test in self._splits)
+            self.accuracies[subset] = evaluate(learner, splits).accuracy
+        return self.accuracies[subset]
+
+
+def _subset(bits: Array) -> Subset:
+    return tuple(np.flatnonzero(bits).tolist())
+
+
+class AttributeSets(BitStrings):
+    def __init__(self, table: Table, folds: int | None, seed: int, crossover: str, point: int | None) -> None:
+        usable = [column for column in table.attributes if not column.set_aside]
+        if not usable or len(table) < 2:
+            raise InduceError("choosing needs two rows, and an attribute that is not an identifier", table.source)
+        super().__init__(len(usable), self._worth, crossover, point)
+        table = replace(table, attributes=usable)
+        self.names = [column.name for column in usable]
+        self.folds = folds or min(5, len(table))
+        settings = Settings(exact=exact_or_pruned(table, Settings())[0], effort=_TRIAL_EFFORT, seed=seed)
+        self._quick = _Judge(table, SEARCH_ROWS, min(_SEARCH_FOLDS, len(table)), settings._replace(exact=True))
+        self._trial = _Judge(table, TRIAL_ROWS, self.folds, settings)
+        self._ranking = self._by_use()
+
+    def _by_use(self) -> list[int]:
+        """The attributes that a tree over all of them tests, the one that most rows meet first."""
+        uses: Counter[str] = Counter()
+        for rule in build_model(self._trial.table, self._trial.settings).kb.rules:
+            rows = rule.evidence.decided if rule.evidence else 1
+            uses.update(dict.fromkeys((test.attribute for test in rule.conditions), rows))
+        return [self.names.index(name) for name, _ in uses.most_common()]
+
+    def _worth(self, population: Array) -> Array:
+        return np.array([self._quick(_subset(bits)) - _PRICE_OF_AN_ATTRIBUTE * int(bits.sum()) for bits in population])
+
+    def founders(self, size: int, rng: Generator) -> Iterator[Array]:
+        """Half start from the attributes that a tree relies on most, and half from chance."""
+        lengths = np.unique(np.geomspace(1, max(1, len(self._ranking)), size // 2).round().astype(int))
+        for number in range(size):
+            bits = np.zeros((1, self.length), np.uint8)
+            if number < len(lengths):
+                bits[0, self._ranking[: lengths[number]]] = 1
+            else:
+                bits[0] = rng.random(self.length) < min(0.5, (len(self._ranking) + 2) / self.length)
+            yield bits
+
+    def names_of(self, subset: Sequence[int]) -> list[str]:
+        return [self.names[at] for at in subset]
+
+    def _shortlist(self) -> list[Subset]:
+        """From the smallest up, each subset that the search scored above all those before it."""
+        scores = self._quick.accuracies
+        listed: list[Subset] = []
+        for subset in sorted(scores, key=lambda subset: (len(subset), -scores[subset])):
+            if not listed or scores[subset] > scores[listed[-1]]:
+                listed.append(subset)
+        return sorted([(), *listed, tuple(sorted(self._ranking))], key=len)
+
+    def choose(self, tolerance: float, progress: Progress = unwatched) -> Choice:
+        """The smallest listed subset within `tolerance` of all the attributes, less any that it can spare."""
+        everything = tuple(range(self.length))
+        needed = self._trial(everything) - tolerance - 1e-12
+        kept = next(subset for subset in [*self._shortlist(), everything] if self._trial(subset) >= needed)
+        least_used_first = [at for at in kept if at not in self._ranking] + [at for at in self._ranking if at in kept][
+            ::-1
+        ]
+        for done, spare in enumerate(least_used_first):
+            progress(done / len(least_used_first))
+            if self._trial(without := tuple(at for at in kept if at != spare)) >= needed:
+                kept = without
+        return Choice(self.names_of(kept), self._trial(kept), self._trial(everything))

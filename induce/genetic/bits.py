@@ -1,0 +1,62 @@
+"""Chromosomes of bits, and their crossovers."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+
+from induce.errors import InduceError
+from induce.tables.table import Array
+
+CROSSOVERS = ("uniform", "one-point", "two-point")
+
+
+def random_bits(rows: int, length: int, rng: Generator) -> Array:
+    return np.unpackbits(rng.integers(256, size=(rows, (length + 7) // 8), dtype=np.uint8), axis=1, count=length)
+
+
+def bit_text(chromosome: Array) -> str:
+    return bytes(chromosome + ord("0")).decode()
+
+
+@dataclass
+class BitStrings:
+    length: int
+    score: Callable[[Array], Array]
+    crossover: str = "uniform"
+    point: int | None = None
+    """How many bits a one-point crossover takes from the mother. None draws it afresh for each pair."""
+
+    def __post_init__(self) -> None:
+        if self.point is not None and self.crossover != "one-point":
+            raise InduceError("--crossover-point goes only with --crossover one-point")
+        if self.point is not None and not 0 < self.point < self.length:
+            raise InduceError(f"--crossover-point must fall inside the {self.length:,} bits of a chromosome")
+
+    def founders(self, size: int, rng: Generator) -> Iterator[Array]:
+        yield random_bits(size, self.length, rng)
+
+    def fitness(self, population: Array) -> Array:
+        return self.score(population)
+
+    def _from_father(self, pairs: int, rng: Generator) -> Array:
+        if self.crossover == "uniform" or self.length < 2:
+            return random_bits(pairs, self.length, rng)
+        cuts = rng.integers(1, self.length, (pairs, 1)) if self.point is None else np.full((pairs, 1), self.point)
+        places = np.arange(self.length)
+        mask: Array = places >= cuts
+        if self.crossover == "two-point" and self.length > 2:
+            others = rng.integers(1, self.length - 1, (pairs, 1))
+            mask ^= places >= others + (others >= cuts)
+        return mask
+
+    def cross(self, mothers: Array, fathers: Array, rng: Generator) -> Array:
+        children: Array = mothers ^ ((mothers ^ fathers) & self._from_father(len(mothers), rng))
+        return children
+
+    def mutate(self, population: Array, rows: Array, places: Array) -> None:
+        population[rows, places] ^= 1
+
+    def spell(self, chromosome: Array) -> str:
+        return bit_text(chromosome)

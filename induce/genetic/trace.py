@@ -1,0 +1,46 @@
+"""A generation told step by step, for following a small search by eye."""
+
+from collections.abc import Callable, Iterator
+
+from induce.genetic.engine import Breeding, Generation, Plan, Problem
+from induce.genetic.selection import wheel_shares
+from induce.tables.table import Array
+
+MOST_CHROMOSOMES = 50
+MOST_LENGTH = 200
+
+Figure = Callable[[float], str]
+"""Words a fitness as the user thinks of it, such as `length 12`."""
+
+
+def _child_lines(problem: Problem, old: Generation, steps: Breeding, child: int, figure: Figure) -> Iterator[str]:
+    def line(label: str, chromosome: Array, note: str) -> str:
+        return f"    {label:10}{problem.spell(chromosome)}  {note}"
+
+    mother, father = steps.mothers[child], steps.fathers[child]
+    yield line("selection", old.population[mother], f"mother #{mother + 1}")
+    if steps.mated[child]:
+        yield line("", old.population[father], f"father #{father + 1}")
+    yield line("crossover", steps.crossed[child], "crossed" if steps.mated[child] else "none, so a copy")
+    places = ", ".join(map(str, (steps.crossed[child] != steps.mutated[child]).nonzero()[0] + 1))
+    yield line(
+        "mutation", steps.mutated[child], f"{f'at {places}' if places else 'none'}; {figure(steps.fitness[child])}"
+    )
+
+
+def trace_lines(problem: Problem, plan: Plan, old: Generation | None, new: Generation, figure: Figure) -> Iterator[str]:
+    yield f"Generation {new.number}"
+    if old and (steps := new.breeding):
+        for number, kept in enumerate(steps.elite, 1):
+            yield f"  #{number} is the old #{kept + 1}, kept as elite"
+        for child, mother in enumerate(steps.mothers):
+            if plan.selection == "ring":
+                wins = steps.fitness[child] >= old.fitness[mother]
+                yield f"  #{mother + 1} {'gives way to' if wins else 'is fitter than'} her child"
+            else:
+                yield f"  #{len(steps.elite) + child + 1} is bred by {plan.selection}"
+            yield from _child_lines(problem, old, steps, child, figure)
+    for row, share in enumerate(wheel_shares(new.fitness)):
+        wheel = f", {share:.0%} of the wheel" if plan.selection == "roulette" else ""
+        yield f"  #{row + 1:<11}{problem.spell(new.population[row])}  {figure(new.fitness[row])}{wheel}"
+    yield ""

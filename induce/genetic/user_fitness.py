@@ -1,0 +1,98 @@
+"""A fitness function from the user's own Python file. Its faults are reported as theirs."""
+
+import math
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from induce.errors import InduceError
+from induce.files import STANDARD_STREAM, read_bytes, source_name
+from induce.genetic.bits import bit_text
+from induce.tables.table import Array
+from induce.words import quoted
+
+_MAX_BYTES = 16 << 20
+
+
+def _as_number(score: Any) -> float:
+    """NaN for whatever is not one real number."""
+    if isinstance(score, tuple) and len(score) == 1:
+        score = score[0]  # The habit of DEAP's users.
+    try:
+        return math.nan if isinstance(score, str | bytes) else float(score)
+    except (TypeError, ValueError, OverflowError):
+        return math.nan
+
+
+class UserFitness:
+    """Calls `fitness_batch(population)` if the file has one, or else `fitness(bits)` for each chromosome."""
+
+    def __init__(self, path: str) -> None:
+        self.source = source_name(path)
+        self._scoring: Array | None = None
+        content = read_bytes(path, _MAX_BYTES)
+        module = sys.modules["induce_fitness"] = ModuleType("induce_fitness")
+        if path != STANDARD_STREAM:
+            # As under `python FILE`, it can import the files beside it.
+            module.__file__ = os.path.abspath(path)
+            sys.path.append(os.path.dirname(module.__file__))
+        with self._their_code("your file"):
+            exec(compile(content, self.source, "exec"), vars(module))
+        self._batch: Any = getattr(module, "fitness_batch", None)
+        self._single: Any = getattr(module, "fitness", None)
+        if not callable(self._batch or self._single):
+            raise InduceError("defines no function fitness(bits) or fitness_batch(population)", self.source)
+
+    @contextmanager
+    def _their_code(self, what: str) -> Iterator[None]:
+        try:
+            # Their prints must not end up in the result.
+            with redirect_stdout(sys.stderr):
+                yield
+        except (Exception, SystemExit) as fault:
+            raise self._blame(fault, what) from None
+
+    def _blame(self, fault: BaseException, what: str) -> InduceError:
+        import traceback
+
+        if isinstance(fault, SyntaxError) and fault.filename == self.source:
+            cause, excerpt = f"{what} is not valid Python: {fault.msg}", (fault.text or "").rstrip() or None
+            return InduceError(cause, self.source, fault.lineno, fault.offset, excerpt)
+        frames = [frame for frame in traceback.extract_tb(fault.__traceback__) if frame.filename == self.source]
+        cause = f"{what} raised {type(fault).__name__}: {fault}".removesuffix(": ")
+        if frames and frames[-1].line:
+            cause += f"\n    {frames[-1].line}"
+        if self._scoring is not None:
+            cause += f"\nIt was given {quoted(bit_text(self._scoring))}, as a list of 0s and 1s."
+        return InduceError(cause, self.source, frames[-1].lineno if frames else None)
+
+    def _one_by_one(self, population: Array) -> list[Any]:
+        scores = []
+        with self._their_code("your fitness function"):
+            for self._scoring in population:
+                # Python's integers cannot overflow, and by way of bytes is the quickest way to a list of them.
+                scores.append(self._single(list(self._scoring.tobytes())))
+        return scores
+
+    def _all_at_once(self, population: Array) -> list[Any]:
+        with self._their_code("your fitness_batch function"):
+            result = self._batch(population.astype(np.int64))
+            scores = list(result) if np.iterable(result) else [result]
+        if len(scores) != len(population):
+            cause = f"your fitness_batch function must give one number a row, but gave {len(scores):,}"
+            raise InduceError(f"{cause} for {len(population):,} rows", self.source)
+        return scores
+
+    def __call__(self, population: Array) -> Array:
+        scores = self._all_at_once(population) if self._batch else self._one_by_one(population)
+        numbers = np.array([_as_number(score) for score in scores])
+        if np.isnan(numbers).any():
+            row = int(np.isnan(numbers).argmax())
+            given = f"{scores[row]!r:.60} for {quoted(bit_text(population[row]))}"
+            raise InduceError(f"your fitness function returned {given}; it must return one number", self.source)
+        return numbers
