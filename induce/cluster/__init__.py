@@ -1,0 +1,1 @@
+"""Finding groups of similar rows, judging them, and describing them as rules."""

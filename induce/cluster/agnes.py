@@ -1,0 +1,101 @@
+"""AGNES: start with every row alone, and keep merging the two nearest clusters."""
+
+import math
+import os
+from typing import NamedTuple
+
+import numpy as np
+
+from induce.cluster.geometry import blocks, squares
+from induce.cluster.ward import ward
+from induce.errors import InduceError, missing_extra
+from induce.learn.settings import Progress, unwatched
+from induce.parallel import each
+from induce.tables.table import Array
+
+LINKAGES = ("ward", "average", "complete", "single")
+MAX_ROWS = 200_000
+
+
+class Hierarchy(NamedTuple):
+    merges: Array
+    """Lowest first: two nodes, the height and the size. Rows are nodes 0 to n - 1, and merge i makes node n + i."""
+
+    @property
+    def rows(self) -> int:
+        return len(self.merges) + 1
+
+    def children(self, node: int) -> tuple[int, int]:
+        """The larger first."""
+        one, other = map(int, self.merges[node - self.rows, :2])
+        return (one, other) if self.size(one) >= self.size(other) else (other, one)
+
+    def height(self, node: int) -> float:
+        return float(self.merges[node - self.rows, 2]) if node >= self.rows else 0.0
+
+    def size(self, node: int) -> int:
+        return int(self.merges[node - self.rows, 3]) if node >= self.rows else 1
+
+    def clusters_at(self, distance: float) -> int:
+        """How many are left after all the merges up to this height."""
+        return self.rows - int(self.merges[:, 2].searchsorted(distance, "right"))
+
+    def tops(self, k: int) -> Array:
+        """For each row, the node that holds it when `k` clusters are left."""
+        made = self.rows - k
+        above = np.arange(self.rows + made)
+        above[self.merges[:made, :2].astype(np.intp)] = above[self.rows :, None].copy()
+        for _ in range(made.bit_length()):
+            above = above[above]
+        return above[: self.rows]
+
+    def cut(self, k: int) -> Array:
+        return np.unique(self.tops(k), return_inverse=True)[1]
+
+
+def memory_for_distances() -> int:
+    """Half of the machine's memory, in bytes."""
+    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 2 if hasattr(os, "sysconf") else 4 << 30
+
+
+def check_size(rows: int, linkage: str) -> None:
+    if rows > MAX_ROWS:
+        raise InduceError(
+            f"agnes compares every pair of rows and takes up to {MAX_ROWS:,}, not {rows:,}; "
+            "induce cluster kmeans and induce cluster bisect have no such limit"
+        )
+    needed, memory = 4 * rows * (rows - 1), memory_for_distances()
+    if linkage in ("average", "complete") and needed > memory:
+        raise InduceError(
+            f"{linkage} linkage needs {needed / 1e9:.1f} GB for the distances between {rows:,} rows, and "
+            f"this machine has room for those of {math.isqrt(memory // 4):,}; "
+            "--linkage ward, --linkage single and induce cluster kmeans keep no such table"
+        )
+
+
+def _pair_distances(points: Array) -> Array:
+    """From each row to each later one, row by row."""
+    rows, columns = len(points), np.ascontiguousarray(points.T)
+    distances = np.empty(rows * (rows - 1) // 2)
+
+    def measure(part: slice) -> None:
+        for row in range(part.start, part.stop):
+            start = row * (2 * rows - row - 1) // 2
+            gaps = columns[:, row + 1 :] - columns[:, row, None]
+            np.sqrt(squares(gaps.T), out=distances[start : start + rows - row - 1])
+
+    each(measure, blocks(rows, rows // 16 + 1), points.size)
+    return distances
+
+
+def agglomerate(points: Array, linkage: str, progress: Progress = unwatched) -> Hierarchy:
+    check_size(len(points), linkage)
+    if linkage == "ward":
+        return Hierarchy(ward(points, progress))
+    try:
+        import fastcluster
+    except ImportError:
+        raise missing_extra(f"--linkage {linkage}", "cluster") from None
+    if linkage == "single":
+        return Hierarchy(fastcluster.linkage_vector(points, linkage))
+    return Hierarchy(fastcluster.linkage(_pair_distances(points), linkage, preserve_input=False))
