@@ -8,7 +8,7 @@ from induce.cli import streams
 from induce.cli.options import FILE, json_option, learning_options, output_options, table_options
 from induce.learn import validation
 from induce.learn.settings import METHODS, Settings
-from induce.learn.validation import Evaluation, Learner
+from induce.learn.validation import Attempt, Evaluation, Learner
 from induce.tables.reading import input_paths, read_sheet, read_table
 from induce.tables.table import ReadOptions, Table
 from induce.words import count
@@ -16,7 +16,18 @@ from induce.words import count
 _WIDEST_MATRIX = 30
 
 
+def _network_learner(seed: int) -> Learner:
+    from induce.neural.training import Recipe, train_network
+
+    def attempt(train: Table, test: Table) -> Attempt:
+        return Attempt(train_network(train, Recipe(seed=seed)).model.predict(test.attributes)[0])
+
+    return attempt
+
+
 def _learner(table: Table, settings: Settings) -> Learner:
+    if settings.method == "net":
+        return _network_learner(settings.seed)
     if settings.method not in ("tree", "rules"):
         settings = Settings(settings.method, settings.exact, seed=settings.seed)
     return validation.rule_learner(table, settings)
@@ -79,7 +90,7 @@ def _facts(method: str, result: Evaluation, classes: tuple[str, ...]) -> dict[st
 @click.option(
     "--method",
     "methods",
-    type=click.Choice(METHODS, case_sensitive=False),
+    type=click.Choice([*METHODS, "net"], case_sensitive=False),
     multiple=True,
     help="Repeat it to compare methods.  [default: tree]",
 )
@@ -103,7 +114,8 @@ def evaluate(
     """Measure how well rules learned from TABLE do on rows they have not seen.
 
     It uses stratified cross-validation, or the rows of --test. ZeroR, which always gives the
-    commonest class, is shown as the baseline.
+    commonest class, is shown as the baseline. The method net is the network of induce net train:
+    it has no rules, and shows what readable ones cost in accuracy.
 
     \b
     Example:

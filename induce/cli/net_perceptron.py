@@ -1,0 +1,77 @@
+"""`induce net perceptron`."""
+
+import click
+
+from induce.cli import streams
+from induce.cli.net_train import table_line
+from induce.cli.options import FILE, FiniteRange, output_options, seed_option, table_options
+from induce.files import STANDARD_STREAM
+from induce.neural.model import model_text
+from induce.tables.reading import input_paths, read_table
+from induce.tables.table import ReadOptions
+from induce.words import count
+
+
+@click.command(short_help="Train one threshold neuron.")
+@click.argument("table", type=FILE)
+@click.option("--positive", metavar="VALUE", help="The class for which the neuron fires.")
+@click.option(
+    "--learning-rate",
+    "--rate",
+    type=FiniteRange(1e-6, 1e6),
+    metavar="X",
+    default=0.1,
+    show_default=True,
+    help="The size of each correction.",
+)
+@click.option("--epochs", type=click.IntRange(1, 10**6), metavar="N", help="Give up after N passes over the rows.")
+@seed_option
+@table_options
+@output_options
+def perceptron(
+    table: str,
+    positive: str | None,
+    learning_rate: float,
+    epochs: int | None,
+    seed: int,
+    reading: ReadOptions,
+    output: str | None,
+    force: bool,
+) -> None:
+    """Train one threshold neuron on TABLE, and print its weights and bias before and after.
+
+    -o saves the neuron as a model for induce net predict.
+
+    \b
+    Example:
+      induce net perceptron examples/and4.csv
+      induce net perceptron examples/xor.csv
+    """
+    from induce.neural.perceptron import train_perceptron
+
+    streams.claim_outputs([output], input_paths(table), force)
+    cases = read_table(table, reading)
+    streams.warn(*cases.notices)
+    with streams.progress_bar("Training") as progress:
+        neuron = train_perceptron(cases, positive, learning_rate, epochs, seed, progress)
+    model = neuron.model
+    streams.say(table_line(cases))
+    for notice in neuron.notices:
+        streams.say(f"note: {notice}")
+    if output:
+        streams.write(model_text(model), output)
+    if output != STANDARD_STREAM:
+        weights = zip([*model.encoding.labels(), "bias"], neuron.before, neuron.after, strict=True)
+        rows = [(label, f"{before:.6g}", f"{after:.6g}") for label, before, after in weights]
+        meaning = (
+            f"{model.class_name} is {model.classes[1]} when the weighted inputs and the bias add up to more than 0."
+        )
+        streams.write_lines([*streams.aligned([("input", "before", "after"), *rows]), "", meaning])
+    if neuron.wrong:
+        streams.warn(
+            f"did not converge in {count(neuron.epochs, 'epoch')}; the best weights get {neuron.wrong:,} of "
+            f"{count(len(cases), 'row')} wrong. The classes may not be linearly separable: "
+            "induce net train adds hidden layers, and --epochs tries for longer"
+        )
+    else:
+        streams.say(f"Converged after {count(neuron.epochs, 'epoch')}: every row is right.")

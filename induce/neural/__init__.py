@@ -1,0 +1,1 @@
+"""Neural networks: the perceptron, backpropagation and Hopfield memory."""

@@ -1,0 +1,104 @@
+"""Layers of neurons ending in a softmax, and the gradient of their loss by backpropagation.
+
+Signals have a row for each neuron and a column for each case: numpy then sums over the few classes
+by adding long rows, which is far quicker than reducing many short ones.
+"""
+
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from induce.tables.table import Array
+
+_CELLS_AT_ONCE = 1 << 18
+_FAINTEST = -40.0
+"""The least exponent in a softmax. Below it lie the subnormal numbers, on which processors crawl."""
+
+
+class Activation(NamedTuple):
+    apply: Callable[[Array], Array]
+    """May overwrite its argument."""
+    slope: Callable[[Array], Array | float]
+    """The derivative, given the output."""
+    gain: float
+    """The spread of initial weights that keeps signals the same size from layer to layer (Glorot; He)."""
+
+
+ACTIVATIONS = {
+    "relu": Activation(lambda sums: np.maximum(sums, 0, out=sums), lambda output: output > 0, 2**0.5),
+    "tanh": Activation(lambda sums: np.tanh(sums, out=sums), lambda output: 1 - output * output, 1.0),
+    "sigmoid": Activation(lambda sums: np.tanh(sums / 2) / 2 + 0.5, lambda output: output * (1 - output), 3.0),
+    "linear": Activation(lambda sums: sums, lambda output: 1.0, 1.0),
+}
+
+
+def parameter_count(sizes: Sequence[int]) -> int:
+    return sum((inputs + 1) * outputs for inputs, outputs in pairwise(sizes))
+
+
+def cross_entropy(chances: Array, classes: Array) -> float:
+    """The mean loss, given a column of class probabilities for each case."""
+    return -float(np.log(chances[classes, np.arange(len(classes))]).sum()) / len(classes)
+
+
+class Network:
+    """The weights and biases are views of one flat array, so that an optimiser moves them all at once."""
+
+    def __init__(self, sizes: Sequence[int], activation: str, parameters: Array | None = None) -> None:
+        self.sizes, self.activation = tuple(sizes), activation
+        self.parameters = np.zeros(parameter_count(sizes), np.float32) if parameters is None else parameters
+        self.layers: list[tuple[Array, Array]] = []
+        rest = self.parameters
+        for inputs, outputs in pairwise(sizes):
+            weights, biases, rest = np.split(rest, [inputs * outputs, (inputs + 1) * outputs])
+            self.layers.append((weights.reshape(outputs, inputs), biases.reshape(outputs, 1)))
+
+    @classmethod
+    def untrained(cls, sizes: Sequence[int], activation: str, rng: "np.random.Generator") -> "Network":
+        """Hidden neurons start random, to differ from one another. The outputs start with no opinion."""
+        network = cls(sizes, activation)
+        for weights, _ in network.layers[:-1]:
+            weights[:] = rng.normal(0, ACTIVATIONS[activation].gain / weights.shape[1] ** 0.5, weights.shape)
+        return network
+
+    def twin(self) -> "Network":
+        return Network(self.sizes, self.activation, self.parameters.copy())
+
+    def signals(self, rows: Array) -> list[Array]:
+        """The inputs, the output of each hidden layer, and the class probabilities."""
+        signals = [rows.T]
+        for depth, (weights, biases) in enumerate(self.layers, 1):
+            sums = weights @ signals[-1]
+            sums += biases
+            signals.append(_softmax(sums) if depth == len(self.layers) else ACTIVATIONS[self.activation].apply(sums))
+        return signals
+
+    def chances(self, rows: Array) -> Array:
+        """Class probabilities, a column for each row, worked out in blocks that fit the processor's cache."""
+        step = max(64, _CELLS_AT_ONCE // max(self.sizes))
+        return np.hstack([self.signals(rows[at : at + step])[-1] for at in range(0, len(rows) or 1, step)])
+
+    def backpropagate(self, rows: Array, classes: Array, gradient: "Network") -> float:
+        """Give the mean loss on the rows, and write its derivatives over the parameters of `gradient`."""
+        *inputs, blame = self.signals(rows)
+        loss = cross_entropy(blame, classes)
+        blame[classes, np.arange(len(rows))] -= 1
+        blame /= len(rows)
+        ones = np.ones((len(rows), 1), blame.dtype)
+        for depth in reversed(range(len(self.layers))):
+            by_weights, by_biases = gradient.layers[depth]
+            np.matmul(blame, inputs[depth].T, out=by_weights)
+            np.matmul(blame, ones, out=by_biases)
+            if depth:
+                blame = self.layers[depth][0].T @ blame
+                blame *= ACTIVATIONS[self.activation].slope(inputs[depth])
+        return loss
+
+
+def _softmax(sums: Array) -> Array:
+    sums -= sums.max(0)
+    np.exp(np.maximum(sums, _FAINTEST, out=sums), out=sums)
+    sums /= sums.sum(0)
+    return sums
