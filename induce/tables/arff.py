@@ -14,7 +14,7 @@ from induce.values import Kind, parse_date, parse_number, seconds_of, spell
 from induce.words import count, quoted
 
 _MAX_CASES = 20_000_000
-_MAX_CELLS = 200_000_000
+_MAX_CELLS = 50_000_000
 _TOKEN = re.compile(r"""%.*|[{}]|'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|[^\s,{}%'"][^\s,{}%]*+|['"]""")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 _JAVA_FIELDS = {
@@ -93,7 +93,7 @@ def _attribute(tokens: list[str]) -> _Attribute:
     raise InduceError(f"{quoted(tokens[2])} is not an ARFF type; put a name that holds spaces in quotes")
 
 
-def _row(tokens: list[str], attributes: list[_Attribute]) -> tuple[list[str | None], float]:
+def _row(tokens: list[str], attributes: list[_Attribute], omitted: list[str | None]) -> tuple[list[str | None], float]:
     weight: float | None = 1.0
     if len(tokens) > 3 and tokens[-3] == "{" and tokens[-1] == "}":
         tokens, weight = tokens[:-3], parse_number(tokens[-2])
@@ -105,7 +105,7 @@ def _row(tokens: list[str], attributes: list[_Attribute]) -> tuple[list[str | No
         return [attribute.cell(token) for attribute, token in zip(attributes, tokens, strict=True)], weight
     if tokens[-1] != "}" or len(tokens) % 2:
         raise InduceError("a sparse row is pairs of position and value in braces, as in {1 X, 4 Y}")
-    cells = [attribute.omitted for attribute in attributes]
+    cells = omitted.copy()
     for position, token in zip(tokens[1:-1:2], tokens[2:-1:2], strict=True):
         if not re.fullmatch(r"[0-9]{1,9}", position) or int(position) >= len(attributes):
             raise InduceError(f"{quoted(position)} is not a position from 0 to {len(attributes) - 1}")
@@ -129,6 +129,7 @@ def read_arff(text: str, source: str) -> Sheet:
     attributes: list[_Attribute] = []
     rows: list[list[str | None]] = []
     lines, weights = [], []
+    omitted: list[str | None] = []
     in_data = False
     for line, tokens in _token_lines(text, source):
         try:
@@ -136,14 +137,14 @@ def read_arff(text: str, source: str) -> Sheet:
             if in_data:
                 if len(rows) * len(attributes) > _MAX_CELLS:
                     raise InduceError(f"the table is over the limit of {_MAX_CELLS:,} cells")
-                cells, weight = _row(tokens, attributes)
+                cells, weight = _row(tokens, attributes, omitted)
                 rows.append(cells)
                 lines.append(line)
                 weights.append(weight)
             elif keyword == "@attribute":
                 attributes.append(_attribute(tokens))
             elif keyword == "@data" and attributes:
-                in_data = True
+                in_data, omitted = True, [attribute.omitted for attribute in attributes]
             elif keyword != "@relation":
                 raise InduceError("expected @relation, then each @attribute, then @data")
         except InduceError as fault:

@@ -1,12 +1,12 @@
 """C4.5 and C5.0: a `.names` file that declares the columns of a `.data` file."""
 
-import os
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from induce.errors import InduceError
 from induce.files import decode, read_bytes, unix_lines
+from induce.tables.formats import c45_pair
 from induce.tables.sheet import Sheet, sheet_of_rows
 from induce.values import Kind, parse_number
 from induce.words import count, listing, quoted
@@ -106,12 +106,11 @@ def _cell(column: _Declared, text: str) -> str | None:
 
 
 def read_c45(path: str, encoding: str | None) -> Sheet:
-    stem, extension = os.path.splitext(path)
-    names_path, data_path = (path, stem + ".data") if extension.lower() == ".names" else (stem + ".names", path)
+    names_path, data_path = c45_pair(path)
     columns, class_name, formulas = _schema(decode(read_bytes(names_path), names_path, encoding), names_path)
     rows, lines = [], []
     for line, content in enumerate(unix_lines(decode(read_bytes(data_path), data_path, encoding)).split("\n"), 1):
-        content = re.sub(r"(?<!\\)\|.*", "", content).rstrip().removesuffix(".")
+        content = re.sub(r"(?<!\\)\.$", "", re.sub(r"(?<!\\)\|.*", "", content).rstrip())
         fields = [field for field, _ in _fields(content, (",",))]
         try:
             if fields and len(fields) != len(columns):

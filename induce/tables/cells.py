@@ -1,5 +1,6 @@
 """Reading one column of a Sheet as symbols, numbers or dates."""
 
+import re
 from functools import cached_property
 from typing import NamedTuple
 
@@ -15,13 +16,16 @@ from induce.tables.table import BLANK, Array, Column, ReadOptions
 from induce.values import Kind, spell
 from induce.words import count, listing, quoted, tidy
 
-NO_NUMBER = frozenset(("na", "n/a", "n.a.", "nan", "null", "none", "nil", "missing", "unknown", "-", "--", "."))
-"""Words that stand for a missing value among numbers and dates, and only there."""
+NO_VALUE = r"(?i:na|n/a|n\.a\.|nan|null|#+|#n/[ad]|#nv|#[^\W\d][\w/]*[!?])"
+"""What programs write in place of a number, spreadsheets' errors included."""
+_NO_NUMBER = re.compile(rf"{NO_VALUE}|(?i:none|nil|missing|unknown|[-+]?inf(?:inity)?|--?|[.\u2013\u2014])")
 _SAMPLE = 1000
+_GLANCE = 50
 
 
 def is_no_number(text: str) -> bool:
-    return text.lower() in NO_NUMBER or text.startswith("#")
+    """Whether the text stands for a missing value among numbers and dates. Among words it is a value."""
+    return _NO_NUMBER.fullmatch(text) is not None
 
 
 class Parsed(NamedTuple):
@@ -43,26 +47,42 @@ def _encoded(cells: pl.Series) -> tuple[Array, pl.Series]:
     return new_code[categories.to_physical().fill_null(len(new_code) - 1).to_numpy()], distinct.cast(pl.String)
 
 
+def _number_style(cells: pl.Series, plain: Array, values: Array, mark: str | None) -> str:
+    """What it took to get from the `plain` reading of the cells to their `values`."""
+    if len(signs := currencies(cells)) > 1:
+        return f"with different currencies ({listing(signs)}) taken at face value"
+    numbers = cells.filter(pl.Series(~np.isnan(values) & (values != 0)))
+    if 0 < numbers.str.contains("%", literal=True).sum() < len(numbers):
+        return "at face value, though only some have a per cent sign"
+    if np.array_equal(plain, values, equal_nan=True):
+        return ""
+    if mark != "comma":
+        return "without their signs and thousands separators"
+    return "with decimal commas" if numbers.str.contains(",", literal=True).any() else "with points between thousands"
+
+
 class CellReader:
     def __init__(self, sheet: Sheet, options: ReadOptions) -> None:
         self.sheet, self.options = sheet, options
 
     def symbols(self, name: str) -> Column:
-        cells = self.sheet.cells[name]
-        floats = cells.dtype.is_float()
+        cells = self.sheet.column(name)
         codes, distinct = _encoded(cells.cast(pl.String))
-        texts = [spell(float(text)) if floats else unguarded(tidy(text)) for text in distinct.to_list()]
+        if cells.dtype.is_float():
+            texts = [spell(float(text)) for text in distinct.to_list()]
+        else:
+            texts = [tidy(unguarded(text) if self.sheet.guarded else text) for text in distinct.to_list()]
         blanks = self.sheet.blanks
         return Column(name, Kind.SYMBOL, codes).renamed([None if text in blanks else text for text in texts])
 
-    def sample(self, name: str) -> list[str]:
+    def sample(self, name: str, size: int = _SAMPLE) -> list[str]:
         """Some of the filled cells, from all over the column."""
-        cells = self.sheet.cells[name].drop_nulls()
-        texts = cells.gather_every(len(cells) // _SAMPLE + 1).cast(pl.String).to_list()
+        cells = self.sheet.column(name).drop_nulls()
+        texts = cells.gather_every(len(cells) // size + 1).cast(pl.String).to_list()
         return [text for text in map(str.strip, texts) if text not in self.sheet.blanks]
 
     def _strays(self, name: str, values: Array) -> Array:
-        cells = self.sheet.cells[name]
+        cells = self.sheet.column(name)
         rows = np.flatnonzero(np.isnan(values))
         if len(rows) == cells.null_count():
             return rows[:0]
@@ -71,49 +91,57 @@ class CellReader:
         return strays
 
     def numbers(self, name: str) -> Parsed:
-        cells = self.sheet.cells[name]
+        cells = self.sheet.column(name)
         values, how = finite(cells), ""
         strays = self._strays(name, values)
-        if cells.dtype == pl.String:
-            european = self.sheet.separator == ";" or self.options.decimal == "comma"
+        if len(strays) and cells.dtype == pl.String:
+            cells = cells.str.strip_chars()
+            values = finite(cells)
+            strays = self._strays(name, values)
+        # A format that declares its numbers also fixes how they are spelled.
+        if cells.dtype == pl.String and self.sheet.kinds.get(name) is not Kind.NUMBER:
             dressed = len(strays) and not np.isnan(read_numbers(cells.gather(strays[:_SAMPLE])).under(None)).all()
-            if dressed or len(strays) > _SAMPLE or (european and could_group_thousands(cells)):
+            if dressed or len(strays) > _SAMPLE or (self._may_use_commas and could_group_thousands(cells)):
                 readings = read_numbers(cells)
-                mark = self._decimal_mark(name, readings)
+                mark = self._decimal_mark(name, readings, values)
                 plain, values = values, readings.under(mark)
-                how = self._number_style(cells, mark, changed=not np.array_equal(plain, values, equal_nan=True))
+                how = _number_style(cells, plain, values, mark)
                 strays = self._strays(name, values)
         return Parsed(Column(name, Kind.NUMBER, values), strays, how)
 
-    def _number_style(self, cells: pl.Series, mark: str | None, changed: bool) -> str:
-        if len(signs := currencies(cells)) > 1:
-            return f"with different currencies ({listing(signs)}) taken at face value"
-        if not changed:
-            return ""
-        return "with decimal commas" if mark == "comma" else "without their signs and thousands separators"
-
     @cached_property
     def _mark_of_file(self) -> str | None:
-        marks = set()
-        for name, dtype in self.sheet.cells.schema.items():
-            if dtype.is_float():
-                marks.add("point")
-            elif sample := self.sample(name):
-                readings = read_numbers(pl.Series(sample))
-                if np.isnan(readings.under(None)).mean() < 0.5:
-                    marks.add(readings.mark or "")
-        marks.discard("")
+        """The decimal mark of the columns that leave no doubt, if they agree."""
+        samples = [self.sample(name, _GLANCE) for name in self.sheet.names]
+        cells = [cell for sample in samples for cell in sample]
+        if not any("," in cell for cell in cells) and self.sheet.separator != ";":
+            return None
+        readings = read_numbers(pl.Series(cells, dtype=pl.String))
+        ends = np.cumsum([len(sample) for sample in samples])[:-1]
+        columns = map(Readings, np.split(readings.point, ends), np.split(readings.comma, ends))
+        marks = {it.mark for it in columns if 2 * np.isnan(it.under(None)).sum() < len(it.point)} - {None}
         return marks.pop() if len(marks) == 1 else None
 
-    def _decimal_mark(self, name: str, readings: Readings) -> str | None:
-        mark = self.options.decimal or readings.mark
-        if mark or not readings.ambiguous.any():
+    @property
+    def _may_use_commas(self) -> bool:
+        if self.options.decimal:
+            return self.options.decimal == "comma"
+        return self.sheet.separator == ";" or self._mark_of_file == "comma"
+
+    def _decimal_mark(self, name: str, readings: Readings, plain: Array) -> str | None:
+        if self.options.decimal or not (ambiguous := readings.ambiguous).any():
+            return self.options.decimal or readings.mark
+        between_commas = self.sheet.separator == ","
+        mark = readings.mark or self._mark_of_file
+        # Between commas, 1.234 is so nearly always what it seems that a few odd cells must not make it 1234.
+        doubted = between_commas and (ambiguous & ~np.isnan(plain)).sum() >= max(1, readings.only("comma").sum())
+        if mark == "point" or (mark == "comma" and not doubted):
             return mark
-        if mark := self._mark_of_file or ("point" if self.sheet.separator == "," else None):
-            return mark
+        if mark is None and between_commas and not readings.only("comma").any():
+            return "point"
         row = int(readings.ambiguous.argmax())
         raise InduceError(
-            f"{quoted(self.sheet.cells[name][row])} in {quoted(name)} may be {spell(readings.point[row])} "
+            f"{quoted(self.sheet.column(name)[row])} in {quoted(name)} may be {spell(readings.point[row])} "
             f"or {spell(readings.comma[row])}; say which with --decimal point or --decimal comma",
             self.sheet.source,
             int(self.sheet.lines[row]),
@@ -155,7 +183,7 @@ class CellReader:
             if how:
                 styles.setdefault((column.kind, how), []).append(quoted(column.name))
             if len(rows):
-                cells = self.sheet.cells[column.name]
+                cells = self.sheet.column(column.name)
                 shown = [f"{quoted(str(cells[int(row)]))} on line {self.sheet.lines[row]}" for row in rows[:3]]
                 more = f" and {len(rows) - 3:,} more" if len(rows) > 3 else ""
                 strays.append(f"{count(len(rows), 'cell')} of {quoted(column.name)} ({', '.join(shown)}{more})")

@@ -1,9 +1,15 @@
 """Choosing the class column and reading it."""
 
+import re
+
 import numpy as np
+import polars as pl
 
 from induce.errors import InduceError
-from induce.tables.cells import CellReader
+from induce.tables.cells import NO_VALUE, CellReader, is_no_number
+from induce.tables.dates import read_dates
+from induce.tables.identifiers import FRAME_INDEX
+from induce.tables.numbers import read_numbers
 from induce.tables.table import Column, Roles
 from induce.values import parse_number
 from induce.words import listing, quoted
@@ -19,6 +25,11 @@ def _looks_like_a_class(column: Column) -> bool:
     return len(numbers) == 2 and set(numbers) <= {-1, 0, 1}
 
 
+def _could_be_the_class(reader: CellReader, name: str) -> bool:
+    """An empty column cannot, nor the index that pandas stores after the columns."""
+    return not re.fullmatch(FRAME_INDEX, name) and bool(reader.sample(name) or reader.symbols(name).values)
+
+
 def choose_class(reader: CellReader, roles: Roles) -> tuple[str, str]:
     """The class column, and the reason for the choice."""
     sheet = reader.sheet
@@ -28,8 +39,11 @@ def choose_class(reader: CellReader, roles: Roles) -> tuple[str, str]:
     if not names:
         raise InduceError("every column is ignored", sheet.source)
     named = [name for name in names if name.lower() in _CLASS_NAMES]
+    last = names[-1]
+    while len(names) > 1 and names[-1] not in named and not _could_be_the_class(reader, names[-1]):
+        names.pop()
     if not named:
-        return names[-1], "the last column"
+        return names[-1], "the last column" if names[-1] == last else f"the last column before {quoted(last)}"
     if len(named) == 1 and named[0] != names[-1] and _looks_like_a_class(reader.symbols(names[-1])):
         named.append(names[-1])
     if len(named) > 1:
@@ -38,29 +52,38 @@ def choose_class(reader: CellReader, roles: Roles) -> tuple[str, str]:
     return named[0], "by its name"
 
 
+def _measurement(column: Column) -> str | None:
+    """Words for the column's values, if they are measurements and not categories."""
+    rows = len(column.data)
+    values = [value for value in column.values if not is_no_number(value)]
+    some = values[:200]
+    if len(values) < 5 or sum(any(map(str.isdigit, value)) for value in some) < 0.9 * len(some):
+        return None
+    numbers = read_numbers(pl.Series(values)).under(None)
+    known = np.unique(numbers[~np.isnan(numbers)])
+    if np.isnan(numbers).mean() <= 0.1:
+        distinct, noun, whole = len(known), "numbers", (known == np.floor(known)).all()
+    elif any(dates.count(None) <= 0.1 * len(some) for dates in read_dates(some).values()):
+        distinct, noun, whole = len(values), "dates", True
+    else:
+        return None
+    many = distinct > _MOST_LIKELY_CLASSES
+    continuous = (many and distinct > rows / 5) or distinct > 1000 if whole else many or distinct > max(4, rows / 2)
+    return f"{distinct:,} different {noun} in {rows:,} rows" if continuous else None
+
+
 def read_class(reader: CellReader, name: str, insist: bool) -> Column:
     """The class as symbols. One that is a measurement is refused, unless the user insists."""
     column = reader.symbols(name)
-    numbers = [parse_number(value.strip("$€£% ").replace(",", ".")) for value in column.values]
-    known = np.array([number for number in numbers if number is not None])
-    if insist or len(known) < 0.9 * len(numbers) or not len(known):
+    if insist:
         return column
-    rows, distinct = len(column.data), len(np.unique(known))
-    many = distinct > _MOST_LIKELY_CLASSES
-    if (known != np.floor(known)).any():
-        continuous = many or distinct > max(4, rows / 2)
-    else:
-        continuous = (many and distinct > rows / 5) or distinct > 1000
-    if continuous:
+    if values := _measurement(column):
         raise InduceError(
-            f"the class {quoted(name)} is a continuous measurement ({distinct:,} different numbers in {rows:,} "
-            "rows), and rules conclude categories; choose another with --class, group it into ranges, "
-            "or give it to --nominal to make each number a class",
+            f"the class {quoted(name)} is a continuous measurement ({values}), and rules conclude categories; "
+            "choose another with --class, group it into ranges, or give it to --nominal to make each value a class",
             reader.sheet.source,
         )
-    # 1 and 1.0 are one class, but 07 and 7 are two codes.
-    first: dict[object, str] = {}
-    keys = [value if value[:2].isdigit() and value[0] == "0" else parse_number(value) for value in column.values]
-    return column.renamed(
-        [v if key is None else first.setdefault(key, v) for v, key in zip(column.values, keys, strict=True)]
-    )
+    given = [None if re.fullmatch(NO_VALUE, value) else value for value in column.values]
+    if any(given) and all(value is None or parse_number(value) is not None for value in given):
+        return column.renamed(given).with_numbers_merged()
+    return column

@@ -26,23 +26,33 @@ _MAX_CELL = 1 << 20
 _PLAIN_DECIMAL = re.compile(r"-?(?:0|[1-9][0-9]*)\.(?:[0-9]{1,2}|[0-9]{4,})")
 _PLAIN_NUMBER = re.compile(r"(?:-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?)?")
 _LARGE_BYTES = 1 << 20
+_BLANK_LINE = re.compile(rb"\n(?=\r?\n)")
 
 
-def _records(text: str, separator: str, source: str, whole: bool) -> Iterator[Record]:
+def _padded_quote(separator: str) -> str:
+    return f'[\n{re.escape(separator)}] ++"'
+
+
+def _records(text: str, separator: str, source: str) -> Iterator[Record]:
     csv.field_size_limit(_MAX_CELL)
-    # An open quote swallows the rest of the file, and with it this mark.
-    lines = io.StringIO(text + "\n\x1a" * whole, newline="")
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    # Spaces belong to their cells, unless they would hide the quote that opens one.
+    padded = re.search(_padded_quote(separator), text) is not None
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=padded)
     line = 1
     try:
         for cells in reader:
-            if whole and cells and cells[-1].endswith("\x1a") and cells != ["\x1a"]:
-                raise InduceError("a quote that opens in this row is never closed", source, line)
-            if cells != ["\x1a"]:
-                yield Record(line, cells)
+            yield Record(line, cells)
             line = reader.line_num + 1
     except csv.Error:
         raise InduceError("a cell here is over 1 MB long; is a quote left open?", source, line) from None
+
+
+def _all_records(text: str, separator: str, source: str) -> list[Record]:
+    # An open quote swallows the rest of the file, and with it this last line.
+    *records, last = _records(text + "\nend", separator, source)
+    if last.cells != ["end"]:
+        raise InduceError("a quote that opens in this row is never closed", source, last.line)
+    return records
 
 
 def _head(text: str, source: str, separators: str) -> tuple[str, list[Record]]:
@@ -54,13 +64,13 @@ def _head(text: str, source: str, separators: str) -> tuple[str, list[Record]]:
 
     if declared := re.match(r'"?sep=(.)"?[\r\n]', text):
         separators = declared[1]
-    heads = {mark: list(islice(_records(text, mark, source, False), HEAD_ROWS)) for mark in separators}
+    heads = {mark: list(islice(_records(text, mark, source), HEAD_ROWS)) for mark in separators}
     best = max(heads, key=lambda mark: evenness(heads[mark]))
     return (best if evenness(heads[best])[0] or len(heads) == 1 else ","), heads[best]
 
 
 def _column_types(body: list[Record], width: int) -> list[pl.DataType]:
-    """Parse a column while reading if its first rows show that it is plain decimals, or a few words."""
+    """Parse a column while reading if its first rows show that it is plain decimals."""
     types: list[pl.DataType] = []
     for position in range(width):
         cells = [record.cells[position] for record in body if len(record.cells) == width]
@@ -71,63 +81,79 @@ def _column_types(body: list[Record], width: int) -> list[pl.DataType]:
     return types
 
 
-def _regular_block(
-    content: bytes, separator: str, header: Record, names: list[str], types: list[pl.DataType]
-) -> pl.DataFrame | None:
-    """The rows below the header, if each is one line with a cell for every name."""
-    start = 0
-    for _ in range(header.line):
-        start = content.find(b"\n", start) + 1
-    quotes = content.find(b'"', start) >= 0
-    if not start or re.search(rb"\r[^\n]", content[:_HEAD_BYTES]) or content[-9:].rstrip().endswith(b"\x1a"):
-        return None
-    if quotes and f'{separator} "'.encode() in content:
-        return None
+def _splits_alike(content: bytes, separator: str, header: Record) -> bool:
+    """Whether the file is free of the forms that polars accepts but splits in a way of its own."""
+    lone_return = re.search(rb"\r(?!\n)", content[: _HEAD_BYTES + 1].removesuffix(b"\r"))
+    padded_quote = b'"' in content and b' "' in content and re.search(_padded_quote(separator).encode(), content)
+    header_of_one_line = not any("\n" in cell for cell in header.cells)
+    return header_of_one_line and len(header.cells) > 1 and separator.isascii() and not (lone_return or padded_quote)
+
+
+def _end_of_line(content: bytes, line: int) -> int:
+    end = 0
+    for _ in range(line):
+        end = content.find(b"\n", end) + 1 or len(content)
+    return end
+
+
+def _one_row_a_line(cells: pl.DataFrame, content: bytes, start: int) -> bool:
+    """Only a quote can carry a row over the end of its line."""
+    if content.find(b'"', start) < 0:
+        return True
+    return content.count(b"\n", start) + (not content.endswith(b"\n")) == len(cells)
+
+
+def _no_short_row(cells: pl.DataFrame, content: bytes, start: int, separator: str) -> bool:
+    """polars fills a short row with blanks, so count that every separator is there."""
+    if not cells.to_series(-1).null_count():
+        return True
+    found = content.count(separator.encode(), start)
+    if content.find(b'"', start) >= 0:
+        texts = (column for column in cells if column.dtype == pl.String)
+        found -= sum(int(column.str.count_matches(separator, literal=True).sum()) for column in texts)
+    lacking = len(cells) * (cells.width - 1) - found
+    return not lacking or lacking == len(_BLANK_LINE.findall(content, start - 1)) * (cells.width - 1)
+
+
+def _regular_block(content: bytes, separator: str, header: Record, types: list[pl.DataType]) -> pl.DataFrame | None:
+    """The rows below the header, if each is one line with a cell of the right type for every name."""
+    schema = {str(position): dtype for position, dtype in enumerate(types)}
     try:
-        cells = pl.read_csv(
-            content,
-            has_header=False,
-            skip_lines=header.line,
-            separator=separator,
-            schema=dict(zip(names, types, strict=True)),
-        )
+        cells = pl.read_csv(content, has_header=False, skip_lines=header.line, separator=separator, schema=schema)
     except pl.exceptions.PolarsError:
         return None
-    if quotes and content.count(b"\n", start) + (not content.endswith(b"\n")) != len(cells):
-        return None
-    if cells[:, -1].null_count():
-        # polars fills a short row with blanks, so count that every separator is there.
-        filled = int(cells.select(pl.any_horizontal(pl.all().is_not_null()).sum()).item())
-        empty = len(cells) - filled
-        inside = cells.select(pl.col(pl.String).str.count_matches(separator, literal=True).sum()) if quotes else None
-        found = content.count(separator.encode(), start) - (
-            sum(inside.row(0)) if inside is not None and inside.width else 0
-        )
-        if found not in (filled * (len(names) - 1), (filled + empty) * (len(names) - 1)):
-            return None
-    return cells
+    start = _end_of_line(content, header.line)
+    regular = _one_row_a_line(cells, content, start) and _no_short_row(cells, content, start, separator)
+    return cells if regular else None
+
+
+def _opening(content: bytes, source: str) -> str:
+    end = content.find(b"\n", _HEAD_BYTES)
+    text = decode(content if end < 0 else content[: end + 1], source)
+    if "\x00" in text.partition("\n")[0]:
+        raise InduceError("this is not UTF-8 text; name its encoding, as in --encoding utf-16-le", source, 1)
+    return text
 
 
 def read_delimited(content: bytes, source: str, options: ReadOptions, verbatim: bool) -> Sheet:
     if options.encoding:
         content = decode(content, source, options.encoding).encode(errors="replace")
-    end = content.find(b"\n", _HEAD_BYTES)
-    opening = decode(content if end < 0 else content[: end + 1], source)
-    if "\x00" in opening[:1000]:
-        raise InduceError("this is not UTF-8 text; name its encoding, as in --encoding utf-16-le", source, 1)
-    separator, head = _head(opening, source, "\t" if options.format == "tsv" else _SEPARATORS)
+    if b"\x1a" in content[-3:]:
+        content = content.rstrip(b"\x1a\r\n")
+    separator, head = _head(_opening(content, source), source, "\t" if options.format == "tsv" else _SEPARATORS)
     header = find_header(head, source)
     names = column_names(header.cells, source, header.line)
     attempts: list[list[pl.DataType]] = [[pl.String()] * len(names)]
     if len(content) > _LARGE_BYTES and not (verbatim or options.nominal or options.decimal):
-        attempts.insert(0, _column_types([row for row in head if row.line > header.line], len(names)))
-    one_line = not any("\n" in cell for cell in header.cells)
-    for types in attempts if one_line and len(names) > 1 else ():
-        if (cells := _regular_block(content, separator, header, names, types)) is not None:
+        types = _column_types([row for row in head if row.line > header.line], len(names))
+        attempts = attempts if types in attempts else [types, *attempts]
+    for types in attempts if _splits_alike(content, separator, header) else ():
+        if (cells := _regular_block(content, separator, header, types)) is not None:
+            cells.columns = names
             lines = np.arange(len(cells)) + header.line + 1
             sheet = trimmed(Sheet(source, cells, lines, header.cells), head, header)
             break
     else:
-        sheet = sheet_of_records(list(_records(decode(content, source), separator, source, True)), source)
+        sheet = sheet_of_records(_all_records(decode(content, source), separator, source), source)
     sheet.separator = separator
     return sheet

@@ -16,7 +16,7 @@ from induce.values import Kind, parse_number
 from induce.words import count, fold, listing, on_lines, quoted, tidy
 
 _COMMENT = re.compile(r"\(\*.*?\*\)", re.DOTALL)
-_NUMBER_SUFFIX = re.compile(r"\s*:\s*number$", re.IGNORECASE)
+_NUMBER_SUFFIX = re.compile(r":\s*+number$", re.IGNORECASE)
 
 
 class _Row(NamedTuple):
@@ -61,7 +61,7 @@ class ExampleFile:
             raise InduceError("there is no row of names and no example in this file", source)
         header: _Row = rows[0]
         self.rows: list[_Row] = rows[1:]
-        self.names = [_NUMBER_SUFFIX.sub("", cell) for cell in header.cells]
+        self.names = [_NUMBER_SUFFIX.sub("", cell).rstrip() for cell in header.cells]
         self.numeric = {name for name, cell in zip(self.names, header.cells, strict=True) if name != cell}
         self.lines = np.array([row.places[0].line for row in self.rows], int)
         self._check_names(header)
@@ -72,6 +72,9 @@ class ExampleFile:
         return InduceError(cause, self.source, line, column, self._text.split("\n")[(line or 1) - 1])
 
     def _check_names(self, header: _Row) -> None:
+        if len(self.names) == 1 and (mark := re.search("[\t;]", self.names[0])):
+            cause = f"names and values are separated by commas, not by {'semicolons' if mark[0] == ';' else 'tabs'}"
+            raise self._fault(cause, header.places[0].line, (header.places[0].column or 1) + mark.start())
         seen = set()
         for name, place in zip(self.names, header.places, strict=True):
             if not name or name in seen:
@@ -107,7 +110,9 @@ class ExampleFile:
 
 def _warnings(column: Column, may_be_numbers: bool) -> list[str]:
     warnings = []
-    if may_be_numbers and len(column.values) > 2 and all(parse_number(v) is not None for v in column.values):
+    # Two whole numbers, such as 0 and 1, need no threshold.
+    measured = len(column.values) > 2 or any("." in value for value in column.values)
+    if may_be_numbers and measured and all(parse_number(v) is not None for v in column.values):
         warnings.append(
             f"{quoted(column.name)} holds only numbers but is read as symbols; "
             f"write {column.name}:number in the header to get thresholds"
@@ -130,6 +135,8 @@ def table_of_examples(file: ExampleFile, options: ReadOptions) -> Table:
         raise InduceError("there are no examples below the row of names", file.source)
     notices = []
     target = file.column(file.names.index(class_name), Kind.SYMBOL)
+    if class_name in file.numeric:
+        target = target.with_numbers_merged()
     attributes = []
     for position, name in enumerate(file.names):
         if name != class_name and name not in roles.ignored:

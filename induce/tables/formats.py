@@ -1,5 +1,7 @@
 """The names and extensions of the table formats."""
 
+import os
+
 FORMATS = ("ex", "csv", "tsv", "xlsx", "parquet", "arff", "c45")
 BY_EXTENSION = {
     ".ex": "ex",
@@ -15,3 +17,10 @@ BY_EXTENSION = {
     ".data": "c45",
     ".test": "c45",
 }
+
+
+def c45_pair(path: str) -> tuple[str, str]:
+    """The `.names` file and the file of cases, given either of them."""
+    stem, extension = os.path.splitext(path)
+    names, data = (".NAMES", ".DATA") if extension.isupper() else (".names", ".data")
+    return (path, stem + data) if extension.lower() == ".names" else (stem + names, path)

@@ -4,8 +4,14 @@ import re
 
 import polars as pl
 
+from induce.tables.numbers import CURRENCY_CODES
+
 _OPENS_FORMULA = r"^(?:[\t\r]| *[-=+@])"
-_HARMLESS = r"^ *[-+](?:[$€£¥]? ?[.,]?[0-9][0-9.,' \xa0\u202f]*(?:[eE][-+]?[0-9]+)? ?[%$€£¥]?)? *$"
+_SIGN = f"(?:[%$€£¥₹₩₽₺₪]|{CURRENCY_CODES})"
+_HARMLESS = (
+    rf"^ *[-+](?:{_SIGN}? ?[.,]?[0-9](?:[0-9.,'\u2019 \xa0\u202f]*[0-9.,])?(?:[eE][-+]?[0-9]+)?"
+    rf"(?:[ \xa0\u202f]?{_SIGN})?)? *$"
+)
 
 
 def guarded(cells: pl.DataFrame) -> pl.DataFrame:
@@ -24,6 +30,6 @@ def guarded(cells: pl.DataFrame) -> pl.DataFrame:
 
 def unguarded(cell: str) -> str:
     """Without the apostrophe that `guarded` would have added."""
-    if cell.startswith("'") and re.match(_OPENS_FORMULA, cell[1:]) and not re.match(_HARMLESS, cell[1:]):
+    if cell.startswith("'") and re.match(_OPENS_FORMULA, cell[1:]) and not re.fullmatch(_HARMLESS, cell[1:]):
         return cell[1:]
     return cell

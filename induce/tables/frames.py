@@ -12,9 +12,9 @@ from induce.words import quoted
 
 
 def _as_cells(column: pl.Series, source: str) -> tuple[pl.Series, Kind | None]:
-    dtype = column.dtype
+    name, dtype, column = column.name, column.dtype, column.alias("cell")
     if dtype.is_nested() or dtype in (pl.Binary, pl.Object):
-        raise InduceError(f"the column {quoted(column.name)} holds {dtype}, not single values", source)
+        raise InduceError(f"the column {quoted(name)} holds {dtype}, not single values", source)
     if dtype.is_float() or dtype.is_decimal():
         # By way of its text, a 32-bit 0.1 stays 0.1 and does not become 0.10000000149.
         exact = column.cast(pl.String) if dtype == pl.Float32 else column
@@ -23,7 +23,7 @@ def _as_cells(column: pl.Series, source: str) -> tuple[pl.Series, Kind | None]:
         return column, Kind.NUMBER
     if isinstance(dtype, pl.Datetime):
         naive = column.dt.convert_time_zone("UTC") if dtype.time_zone else column
-        return naive.dt.to_string("%Y-%m-%d %H:%M:%S"), Kind.DATE
+        return naive.dt.to_string("%Y-%m-%d %H:%M:%S%.f"), Kind.DATE
     if dtype == pl.Duration:
         return column.dt.total_seconds(), Kind.NUMBER
     declared = Kind.DATE if dtype == pl.Date else Kind.SYMBOL

@@ -13,7 +13,8 @@ from induce.words import listing, quoted
 _FEWEST_ROWS = 4
 _MANY = 20
 _NAMED_AS_ONE = re.compile(r"(?i:(?:^|[\W_])(?:id|uuid|key|index|row|no|nr|#)\.?)$|[a-z]I[dD]$|(?i:^id[\W_])")
-_NAMED_AS_NUMBER = re.compile(r"(?i)^(?:number|ticket|serial|case|record)$|[\W_]number$")
+FRAME_INDEX = r"__index_level_[0-9]+__"
+_NAMED_AS_NUMBER = re.compile(rf"(?i)^(?:number|ticket|serial|case|record|unnamed: 0|{FRAME_INDEX})$|[\W_]number$")
 
 
 def _symbol_reason(column: Column) -> str | None:

@@ -1,5 +1,6 @@
 """Finding the table in a grid of cells that may also hold a title, notes and empty rows."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -9,11 +10,13 @@ import polars as pl
 
 from induce.errors import InduceError
 from induce.tables.sheet import Sheet, column_names, sheet_of_rows
+from induce.tables.table import Array
 from induce.values import parse_number
 from induce.words import count, on_lines, quoted
 
 HEAD_ROWS = 200
 _MOST_NOTES = 30
+_TOTAL = re.compile(r"(?i)(?:grand )?(?:totals?|sum):?")
 
 
 class Record(NamedTuple):
@@ -40,6 +43,28 @@ def _reads_as_names(record: Record, below: Sequence[Record]) -> bool:
     return alike
 
 
+def _holds_values(header: Record, below: Sequence[Record]) -> bool:
+    """Whether the last of the cells, and most of them, are numbers or turn up again in their columns."""
+    others = [row.cells for row in below if len(row.cells) == len(header.cells) and row.cells != header.cells]
+    like_values = [
+        _is_number(cell) or any(cells[position] == cell for cells in others)
+        for position, cell in enumerate(header.cells)
+        if cell.strip()
+    ]
+    return like_values[-1] and 2 * sum(like_values) > len(like_values)
+
+
+def _sign_of_no_header(header: Record) -> str | None:
+    """A cell that cannot be a name. Numbers can when they run in order to the end, as years do."""
+    cells = [cell.strip() for cell in header.cells if cell.strip()]
+    if repeated := [cell for cell, times in Counter(cells).items() if times > 1]:
+        return repeated[0]
+    numbers = list(filter(_is_number, cells))
+    steps = np.diff([float(cell.replace(",", ".")) for cell in numbers])
+    in_order = _is_number(cells[-1]) and ((steps > 0).all() or (steps < 0).all())
+    return numbers[0] if numbers and not in_order else None
+
+
 def find_header(head: Sequence[Record], source: str) -> Record:
     """The row of names among a file's first rows."""
     rows = [record for record in head if record.filled]
@@ -51,36 +76,32 @@ def find_header(head: Sequence[Record], source: str) -> Record:
     at = next(index for index, record in enumerate(rows) if 2 * record.filled > fullest)
     # Notes such as "Exported by, Ann" can be nearly as wide as a narrow table.
     for later in range(at + 1, min(len(rows), _MOST_NOTES)):
-        apart = rows[later].line > rows[later - 1].line + 1
-        fuller = rows[later].filled > rows[at].filled
-        if (fuller or (apart and rows[later].filled == rows[at].filled)) and _reads_as_names(
-            rows[later], rows[later + 1 :]
-        ):
+        row, below = rows[later], rows[later + 1 :]
+        opens_block = bool(below) and rows[later - 1].line + 1 < row.line == below[0].line - 1
+        after_notes = row.filled > rows[at].filled or (opens_block and row.filled == rows[at].filled == 2)
+        if after_notes and _reads_as_names(row, below):
             at = later
-        elif rows[later].filled == fullest:
+        elif row.filled == fullest:
             break
+    if _holds_values(rows[at], rows[at + 1 :]) and (sign := _sign_of_no_header(rows[at])):
+        cause = f"this row holds values such as {quoted(sign)}, not names; add a header above it"
+        raise InduceError(cause, source, rows[at].line)
     return rows[at]
 
 
-def _check_has_names(header: Record, sheet: Sheet) -> None:
-    numbers = [cell for cell in header.cells if _is_number(cell)]
-    if numbers and len(sheet) and sheet.cells.dtypes[-1] == pl.String:
-        recurs = (sheet.cells[:, -1].head(HEAD_ROWS) == header.cells[-1]).any()
-        if recurs and not _is_number(header.cells[-1]):
-            cause = f"this row holds values such as {quoted(numbers[0])}, not names; add a header above it"
-            raise InduceError(cause, sheet.source, header.line)
+def _matches(column: pl.Series, text: str) -> pl.Series:
+    """Which cells hold this text, whatever their letter case and outer blanks."""
+    if column.dtype != pl.String:
+        return column.is_null() & (not text.strip())
+    return column.str.contains(rf"(?i)^\s*{pl.escape_regex(text.strip()[:1000])}\s*$").fill_null(not text.strip())
 
 
-def _rows_where(sheet: Sheet, cells: Sequence[str]) -> np.ndarray:
-    """Which rows hold exactly these cells. Each column only looks at the rows still in question."""
+def _rows_where(sheet: Sheet, cells: Sequence[str]) -> Array:
+    """Which rows hold just these cells. Each column only looks at the rows still in question."""
     rows = None
-    for column, wanted in zip(sheet.cells.get_columns(), cells, strict=True):
-        part = column if rows is None else column.gather(rows)
-        if part.dtype.is_numeric():
-            same = part.is_null() & (not wanted)
-        else:
-            same = part.cast(pl.String).str.strip_chars().fill_null("") == wanted.strip()
-        found = same.arg_true().to_numpy()
+    for name, wanted in zip(sheet.names, cells, strict=True):
+        column = sheet.column(name)
+        found = _matches(column if rows is None else column.gather(rows), wanted).arg_true().to_numpy()
         rows = found if rows is None else rows[found]
         if not len(rows):
             break
@@ -89,21 +110,56 @@ def _rows_where(sheet: Sheet, cells: Sequence[str]) -> np.ndarray:
     return mask
 
 
+def _drop_empty_rows(sheet: Sheet) -> None:
+    if (empty := _rows_where(sheet, [""] * sheet.cells.width)).any():
+        filled = np.flatnonzero(~empty)
+        if len(filled) and (among := sheet.lines[filled[0] : filled[-1]][empty[filled[0] : filled[-1]]].tolist()):
+            sheet.notices.append(f"skipped {count(len(among), 'empty row')} ({on_lines(among)})")
+        sheet.drop_rows(empty)
+
+
+def _drop_repeated_headers(sheet: Sheet) -> None:
+    if sheet.cells.width > 1 and (again := _rows_where(sheet, sheet.headings)).any():
+        # Under "smoker,cancer", a row of "smoker,cancer" is a case if other rows use both words too.
+        uses = (_matches(sheet.column(n), text).sum() for n, text in zip(sheet.names, sheet.headings, strict=True))
+        if any(times == again.sum() for times in uses):
+            sheet.drop_rows(again, "with the header again")
+
+
+def _drop_totals(sheet: Sheet) -> None:
+    """A last row that opens with a word such as Total, found nowhere above it, and goes on with figures."""
+    if len(sheet) < 3:
+        return
+    row = zip(sheet.names, sheet.cells.row(-1), strict=True)
+    (name, label), *figures = [(name, str(cell).strip()) for name, cell in row if cell is not None and cell != ""]
+    summed = figures and all(not text or re.search("[0-9]", text) for _, text in figures)
+    if _TOTAL.fullmatch(label) and summed and _matches(sheet.column(name), label).sum() == 1:
+        sheet.drop_rows(np.arange(len(sheet)) == len(sheet) - 1, "of totals")
+
+
+def _drop_empty_columns(sheet: Sheet) -> None:
+    kept = {
+        name: heading
+        for name, heading in zip(sheet.names, sheet.headings, strict=True)
+        if heading.strip() or not _matches(sheet.column(name), "").all()
+    }
+    if len(kept) < sheet.cells.width:
+        sheet.cells = pl.DataFrame([sheet.cells.get_column(name) for name in kept])
+        sheet.headings = list(kept.values())
+
+
 def trimmed(sheet: Sheet, head: Sequence[Record], header: Record) -> Sheet:
-    """Without empty rows, repeats of the header, and columns that have neither name nor cells."""
+    """Without empty rows, repeats of the header, totals, and columns that have neither name nor cells."""
     if above := [record.line for record in head if record.line < header.line and record.filled]:
         sheet.notices.append(f"skipped {on_lines(above)} above the header")
-    sheet.drop_rows(_rows_where(sheet, [""] * sheet.cells.width))
-    if sheet.cells.width > 1:
-        sheet.drop_rows(_rows_where(sheet, sheet.headings), "with the header again")
-    kept = [
-        position
-        for position, heading in enumerate(sheet.headings)
-        if heading.strip() or sheet.cells[:, position].cast(pl.String).str.strip_chars().ne("").any()
-    ]
-    if len(kept) < sheet.cells.width:
-        sheet.cells, sheet.headings = sheet.cells[:, kept], [sheet.headings[position] for position in kept]
-    _check_has_names(header, sheet)
+    numbered = [cell.strip() for cell in header.cells[:2]] == ["0", "1"]
+    named = not _is_number(header.cells[0]) and _is_number(header.cells[-1])
+    if not (numbered or named) and _holds_values(header, [record for record in head if record.line > header.line]):
+        sheet.notices.append(f"took line {header.line} for the header, though it looks like a row of values")
+    _drop_empty_rows(sheet)
+    _drop_repeated_headers(sheet)
+    _drop_totals(sheet)
+    _drop_empty_columns(sheet)
     return sheet
 
 
@@ -112,17 +168,19 @@ def sheet_of_records(records: Sequence[Record], source: str) -> Sheet:
     column_names(header.cells, source, header.line)
     width = len(header.cells)
     named = max(position for position, cell in enumerate(header.cells, 1) if cell.strip())
-    body = [record for record in records if record.line > header.line and "".join(record.cells).strip()]
+    body = [record for record in records if record.line > header.line]
     notes: list[int] = []
-    while named > 1 and len(body) > 1 and len(body[-1].cells) == 1:
-        notes.insert(0, body.pop().line)
+    while len(body) > 1 and (not body[-1].filled or (named > 1 and len(body[-1].cells) == 1)):
+        if (last := body.pop()).filled:
+            notes.append(last.line)
+    rows = []
     for line, cells in body:
-        if len(cells) < named or "".join(cells[width:]).strip():
+        if (len(cells) < named and "".join(cells).strip()) or "".join(cells[width:]).strip():
             cause = f"this row has {count(len(cells), 'cell')} but the header has {count(named, 'name')}"
             mend = "put quotes round a cell that holds the separator" if len(cells) > named else "is one missing?"
             raise InduceError(f"{cause}; {mend}", source, line)
-        cells[:] = [*cells, *[""] * (width - len(cells))][:width]
-    sheet = sheet_of_rows(source, header.cells, [row.cells for row in body], [row.line for row in body])
+        rows.append([cell or None for cell in cells[:width]] + [None] * (width - len(cells)))
+    sheet = sheet_of_rows(source, header.cells, rows, [row.line for row in body])
     if notes:
-        sheet.notices.append(f"skipped {on_lines(notes)} below the table")
+        sheet.notices.append(f"skipped {on_lines(notes[::-1])} below the table")
     return trimmed(sheet, records[:HEAD_ROWS], header)

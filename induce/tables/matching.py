@@ -1,5 +1,6 @@
 """Reading a Sheet by the names, types and values that a model already has."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
@@ -9,8 +10,8 @@ from induce.errors import InduceError
 from induce.parallel import each
 from induce.tables.cells import CellReader, Parsed
 from induce.tables.sheet import Sheet
-from induce.tables.table import Column, ReadOptions, Roles, Table
-from induce.values import Kind, parse_number
+from induce.tables.table import Column, ReadOptions, Roles, Table, without_zero_decimals
+from induce.values import Kind
 from induce.words import Matcher, listing, nearest, on_lines, quoted
 
 
@@ -21,27 +22,26 @@ class Expected(NamedTuple):
 
 def _with_known_spellings(column: Column, known: Sequence[str]) -> Column:
     matcher = Matcher(known)
-    by_number: dict[float | None, list[str]] = {}
-    for value in known:
-        by_number.setdefault(parse_number(value), []).append(value)
+    by_number = Counter(map(without_zero_decimals, known))
+    numbers = {without_zero_decimals(value): value for value in known}
 
     def spelling(value: str) -> str:
         if (found := matcher.find(value)) is not None:
             return found
-        # A data frame turns 2 into 2.0 as soon as its column has a blank.
-        same = by_number.get(parse_number(value) if "." in value else None, [])
-        return same[0] if len(same) == 1 and parse_number(same[0]) is not None else value
+        number = without_zero_decimals(value)
+        return numbers[number] if by_number[number] == 1 else value
 
     return column.renamed([spelling(value) for value in column.values])
 
 
 def find_columns(sheet: Sheet, wanted: Collection[str], options: ReadOptions) -> dict[str, str]:
-    """For each wanted name, the sheet's column. A column that is exactly another name is not on offer."""
+    """For each wanted name, the sheet's column. A column serves one name, and one that it is exactly comes first."""
     ignored = Roles.of(options._replace(class_name=None), sheet.names, sheet.source).ignored
-    names = [name for name in sheet.names if name not in ignored]
-    spare = Matcher(name for name in names if name not in wanted)
+    names = set(sheet.names).difference(ignored)
+    spare = Matcher(names.difference(wanted))
     found = {name: name if name in names else spare.find(name) for name in wanted}
-    return {name: column for name, column in found.items() if column is not None}
+    claims = Counter(found.values())
+    return {name: column for name, column in found.items() if column is not None and claims[column] == 1}
 
 
 def match_columns(

@@ -7,8 +7,9 @@ import polars as pl
 
 from induce.tables.table import Array
 
-_SIGNS = r"[%\p{Sc}]|\b(?:USD|EUR|GBP|CHF|JPY|kr|zł)\b|^(?:US|R|A|C)\$"
-_EITHER_WAY = r"^[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
+CURRENCY_CODES = "USD|EUR|GBP|CHF|JPY|kr|zł"
+_SIGNS = rf"[%\p{{Sc}}]|\b(?:{CURRENCY_CODES})\b|^(?:US|R|A|C)\$"
+EITHER_WAY = r"^[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
 
 
 def _pattern(decimal: str, thousands: str) -> str:
@@ -29,10 +30,16 @@ class Readings(NamedTuple):
         differ: Array = (self.point < self.comma) | (self.point > self.comma)
         return differ
 
+    def only(self, mark: str) -> Array:
+        """Which cells can be read with this decimal mark and not with the other."""
+        fits, other = (self.comma, self.point) if mark == "comma" else (self.point, self.comma)
+        only: Array = np.isnan(other) & ~np.isnan(fits)
+        return only
+
     @property
     def mark(self) -> str | None:
-        """The decimal mark that the cells which can be read only one way show."""
-        lead = int(np.isnan(self.comma).sum() - np.isnan(self.point).sum())
+        """The decimal mark that most of the cells which can be read only one way show."""
+        lead = int(self.only("point").sum()) - int(self.only("comma").sum())
         return None if lead == 0 else "point" if lead > 0 else "comma"
 
     def under(self, mark: str | None) -> Array:
@@ -49,7 +56,7 @@ def finite(numbers: pl.Series) -> Array:
 def could_group_thousands(cells: pl.Series) -> bool:
     """Whether every plain number with a point in it is like 1.234, which may mean 1234."""
     pointed = cells.filter(cells.str.contains(".", literal=True))
-    return len(pointed) > 0 and bool(pointed.str.contains(_EITHER_WAY).all())
+    return len(pointed) > 0 and bool(pointed.str.contains(EITHER_WAY).all())
 
 
 def read_numbers(cells: pl.Series) -> Readings:
@@ -70,4 +77,5 @@ def read_numbers(cells: pl.Series) -> Readings:
 
 
 def currencies(cells: pl.Series) -> list[str]:
-    return cells.str.extract(r"(\p{Sc})").drop_nulls().unique(maintain_order=True).to_list()
+    signs = cells.str.extract(rf"(\p{{Sc}}|\b(?:{CURRENCY_CODES})\b)")
+    return signs.drop_nulls().unique(maintain_order=True).to_list()

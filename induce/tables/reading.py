@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from induce.errors import InduceError
 from induce.files import STANDARD_STREAM, decode, read_bytes, source_name
-from induce.tables.formats import BY_EXTENSION, FORMATS
+from induce.tables.formats import BY_EXTENSION, FORMATS, c45_pair
 from induce.tables.table import ReadOptions, Table
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ MAX_EX_BYTES = 64 << 20
 _OPENINGS = {
     "parquet": rb"PAR1",
     "xlsx": rb"PK\x03\x04|\xd0\xcf\x11\xe0",
-    "ex": rb"(?i)\s*+(?:\(\*|[^\r\n]*?:[ \t]*number[ \t]*[,\r\n])",
+    "ex": rb"(?i)\s*+(?:\(\*|[^\r\n]*?:[ \t]*number[ \t]*(?:[,\r\n]|\(\*))",
     "arff": rb"(?i)(?:\s|%[^\r\n]*+)*+@relation\b",
 }
 _DEFAULTS = ReadOptions()
@@ -44,9 +44,8 @@ def find_table(path: str) -> str:
 
 def input_paths(path: str) -> list[str]:
     """Every file that reading `path` may open."""
-    stem, extension = os.path.splitext(path := find_table(path))
-    paired = BY_EXTENSION.get(extension.lower()) == "c45"
-    return [path, stem + ".names", stem + ".data"] if paired else [path]
+    extension = os.path.splitext(path := find_table(path))[1]
+    return list(c45_pair(path)) if BY_EXTENSION.get(extension.lower()) == "c45" else [path]
 
 
 def open_source(path: str, options: ReadOptions = _DEFAULTS) -> Source:
@@ -54,12 +53,13 @@ def open_source(path: str, options: ReadOptions = _DEFAULTS) -> Source:
     if options.format not in (None, *FORMATS):
         raise InduceError(f"--format must be one of {', '.join(FORMATS)}")
     content = read_bytes(path)
-    stem, extension = os.path.splitext(path)
-    form = options.format or BY_EXTENSION.get(extension.lower())
-    if not options.format and extension.lower() == ".data" and not os.path.exists(stem + ".names"):
+    form = options.format or BY_EXTENSION.get(os.path.splitext(path)[1].lower())
+    if form == "c45" and not options.format and not os.path.exists(c45_pair(path)[0]):
         form = None
     if form is None:
         opening = content[:100_000].removeprefix(b"\xef\xbb\xbf")
+        if options.encoding:
+            opening = decode(content, source_name(path), options.encoding)[:100_000].encode(errors="replace")
         form = next((name for name, pattern in _OPENINGS.items() if re.match(pattern, opening)), "csv")
     if form == "c45" and path == STANDARD_STREAM:
         raise InduceError("a C4.5 table is two files, .names and .data, so it cannot be piped")

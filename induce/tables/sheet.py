@@ -33,6 +33,8 @@ class Sheet:
     separator: str = ","
     blanks: tuple[str, ...] = ("", "?")
     """The cells that stand for a missing value in any column."""
+    guarded: bool = True
+    """Whether the file may be one that induce wrote, with apostrophes before its formulas."""
     repeats: Array | None = None
     """How many cases each row stands for."""
     notices: list[str] = field(default_factory=list)
@@ -43,6 +45,10 @@ class Sheet:
     @property
     def names(self) -> list[str]:
         return self.cells.columns
+
+    def column(self, name: str) -> pl.Series:
+        """A column's cells, under a name that polars cannot take for a pattern, as it does `*` and `^a$`."""
+        return self.cells.get_column(name).alias("cell")
 
     def drop_rows(self, unwanted: Array, what: str = "") -> None:
         """Leave rows out, with a notice if `what` describes them."""
@@ -61,7 +67,7 @@ def column_names(headings: Sequence[str], source: str, line: int | None = None) 
         raise InduceError(f"has {len(headings):,} columns; the limit is {MAX_COLUMNS:,}", source, line)
     names: dict[str, int] = {}
     for position, heading in enumerate(headings, 1):
-        name = unguarded(tidy(heading)) or f"column {position}"
+        name = tidy(unguarded(heading)) or f"column {position}"
         if names.setdefault(name, position) != position:
             cause = f"columns {names[name]} and {position} are both called {quoted(name)}; rename one"
             raise InduceError(cause, source, line)
@@ -77,7 +83,9 @@ def sheet_of_rows(
 
 
 def sheet_of_examples(file: "ExampleFile") -> Sheet:
-    sheet = sheet_of_rows(file.source, file.names, [row.cells for row in file.rows], file.lines.tolist())
+    rows = [[cell or None for cell in row.cells] for row in file.rows]
+    sheet = sheet_of_rows(file.source, file.names, rows, file.lines.tolist())
+    sheet.cells.columns, sheet.guarded = file.names, False
     sheet.kinds = {name: Kind.NUMBER if name in file.numeric else Kind.SYMBOL for name in sheet.names}
     sheet.class_name = sheet.names[0]
     sheet.blanks = ("", "?", "*")

@@ -1,5 +1,7 @@
 """Merging values that differ only in letter case, unless the difference means something."""
 
+import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -8,6 +10,8 @@ import numpy as np
 from induce.tables.association import chance_of, cross_table
 from induce.tables.table import EXACT_BELOW_ROWS, Array, Column, Table
 from induce.words import fold, listing, quoted
+
+_INVISIBLE = re.compile(r"[\x00\xad\u200b\u200e\u200f\u2060\ufeff]")
 
 
 def _variants(column: Column) -> list[list[int]]:
@@ -78,6 +82,16 @@ def _merged(
     return column.renamed(names)
 
 
+def _look_alikes(column: Column) -> list[str]:
+    """Values that differ by a final period, the width of their letters or something invisible."""
+    groups: dict[str, dict[str, str]] = {}
+    for value in () if column.set_aside else column.values:
+        plain = value if value.isascii() else unicodedata.normalize("NFKC", value)
+        groups.setdefault(fold(_INVISIBLE.sub("", plain)).removesuffix("."), {}).setdefault(fold(value), value)
+    alike = [group.values() for key, group in groups.items() if key and len(group) > 1]
+    return [f"{'/'.join(values)} in {quoted(column.name)}" for values in alike]
+
+
 def merge_spellings(table: Table, typed_by_user: Sequence[str] = ()) -> Table:
     merges: list[str] = []
     kept: list[str] = []
@@ -88,4 +102,6 @@ def merge_spellings(table: Table, typed_by_user: Sequence[str] = ()) -> Table:
         table.notices.append(f"merged spellings: {listing(merges, 3)}")
     if kept:
         table.notices.append(f"kept spellings apart, because their rows differ: {listing(kept, 3)}")
+    if alike := [found for column in (table.target, *attributes) if column for found in _look_alikes(column)]:
+        table.notices.append(f"kept as different values, though they look alike: {listing(alike, 3)}")
     return replace(table, attributes=attributes)

@@ -1,5 +1,6 @@
 """The Table that learners see: typed columns, and each row's line in its file."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
@@ -54,6 +55,16 @@ class Column(NamedTuple):
         if new_code == list(range(len(names))):
             return self._replace(values=tuple(codes))
         return self._replace(data=np.array([*new_code, BLANK], np.int32)[self.data], values=tuple(codes))
+
+    def with_numbers_merged(self) -> "Column":
+        """With 1 and 1.0 as one value, under its first spelling. 07 and 7 stay two codes, as do 1.1 and 1.10."""
+        first: dict[str, str] = {}
+        return self.renamed([first.setdefault(without_zero_decimals(value), value) for value in self.values])
+
+
+def without_zero_decimals(text: str) -> str:
+    """A data frame turns 2 into 2.0 as soon as its column has a blank."""
+    return whole[1] if (whole := re.fullmatch(r"(-?[0-9]+)\.0*", text)) else text
 
 
 def symbols(name: str, cells: Sequence[str | None]) -> Column:

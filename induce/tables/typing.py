@@ -1,5 +1,6 @@
 """Deciding what each column of a Sheet is, which makes it a Table."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 
@@ -51,15 +52,24 @@ def _strays_are_slips(cells: pl.Series, parsed: Parsed) -> bool:
     filled = len(numbers) + words.total()
     if words.total() > max(_MOST_STRAYS * filled, filled >= 4):
         return False
-    repeated = max(words.values(), default=0) > max(2, 0.02 * filled)
-    return not repeated or len(np.unique(numbers)) > _FEW_NUMBERS
+    commonest, distinct = max(words.values(), default=0), len(np.unique(numbers))
+    # In a short table a category shows by being as common as the numbers, which repeat too.
+    repeated = commonest > max(2, 0.02 * filled) or commonest >= len(numbers) / max(distinct, 1) >= 1.5
+    return not repeated or distinct > _FEW_NUMBERS
+
+
+def _holds_codes(cells: pl.Series, sample: list[str]) -> bool:
+    """Among decimals, 07 is a slip; among whole numbers it makes them all codes."""
+    decimals = sum("." in text or "," in text for text in sample)
+    return cells.dtype == pl.String and 2 * decimals <= len(sample) and bool(cells.str.contains(_CODE).any())
 
 
 def _typed(reader: CellReader, name: str, kind: Kind | None) -> Column | Parsed:
-    cells = reader.sheet.cells[name]
+    cells = reader.sheet.column(name)
     if kind is None:
-        kind = Kind.NUMBER if cells.dtype.is_numeric() else _likely_kind(reader.sample(name))
-        if kind is Kind.SYMBOL or (cells.dtype == pl.String and cells.str.contains(_CODE).any()):
+        sample = [] if cells.dtype.is_numeric() else reader.sample(name)
+        kind = Kind.NUMBER if cells.dtype.is_numeric() else _likely_kind(sample)
+        if kind is Kind.SYMBOL or (kind is Kind.NUMBER and _holds_codes(cells, sample)):
             return reader.symbols(name)
         parsed = reader.ordered(name, kind)
         return parsed if _strays_are_slips(cells, parsed) else reader.symbols(name)
@@ -71,9 +81,23 @@ def _typed(reader: CellReader, name: str, kind: Kind | None) -> Column | Parsed:
     return parsed
 
 
-def _mostly_numbers(column: Column) -> bool:
-    numbers = sum(parse_number(value) is not None for value in column.values[:200])
-    return not column.set_aside and numbers > max(_FEW_NUMBERS, len(column.values[:200]) / 2)
+def _why_text(column: Column) -> str | None:
+    """Why a column that someone might take for numbers is text."""
+    values = [] if column.set_aside else [value for value in column.values[:200] if not is_no_number(value)]
+    numbers = [value for value in values if parse_number(value) is not None]
+    if 2 * len(numbers) <= len(values):
+        return None
+    if any(re.match(_CODE, value) for value in numbers):
+        return "to keep leading zeros and every digit"
+    # A few numbers that all repeat, as in 2, 3, 4, 5more, are plainly categories.
+    return "for the words among the numbers" if len(numbers) > min(_FEW_NUMBERS, len(column.data) / 3) else None
+
+
+def _text_notices(columns: list[Column]) -> list[str]:
+    names: dict[str | None, list[str]] = {}
+    for column in columns:
+        names.setdefault(_why_text(column), []).append(quoted(column.name))
+    return [f"read {listing(names[why])} as text, {why}; --numeric makes a column numbers" for why in names if why]
 
 
 def table_of(sheet: Sheet, options: ReadOptions, needs_class: bool = True) -> Table:
@@ -93,6 +117,9 @@ def table_of(sheet: Sheet, options: ReadOptions, needs_class: bool = True) -> Ta
         if unclassed.any():
             sheet.drop_rows(unclassed, "without a class")
             target = target.take(~unclassed)
+        if len(target.values) == 1 < len(sheet) and not (roles.target or sheet.class_name):
+            only = quoted(target.values[0])
+            sheet.notices.append(f"the class {quoted(class_name)} is always {only}; --class chooses another column")
     names = [name for name in sheet.names if name not in roles.ignored and not (target and name == target.name)]
     kinds = sheet.kinds | roles.kinds
     typed = each(lambda name: _typed(reader, name, kinds.get(name)), names, len(sheet))
@@ -102,14 +129,11 @@ def table_of(sheet: Sheet, options: ReadOptions, needs_class: bool = True) -> Ta
         notices.append(f"left out {listing(map(quoted, empty))}, with no values")
         columns = [column for column in columns if column.name not in empty]
     table = mark_identifiers(Table(sheet.source, columns, target, sheet.lines, False, reason, notices), roles.kinds)
-    if textual := [c.name for c in table.attributes if c.name not in kinds and _mostly_numbers(c)]:
-        notices.append(
-            f"read {listing(map(quoted, textual))} as text, for leading zeros or words among the numbers; "
-            "--numeric makes a column numbers"
-        )
+    notices += _text_notices([column for column in table.attributes if column.name not in kinds])
     table = merge_spellings(table, list(roles.kinds))
     if sheet.repeats is not None and needs_class:
         if not sheet.repeats.any():
             raise InduceError("every row has a weight of 0", sheet.source)
+        notices.append("each row counts as many times as its weight says")
         table = table.take(np.repeat(np.arange(len(table)), sheet.repeats))
     return replace(table, notices=notices)

@@ -1,33 +1,52 @@
 """Spreadsheet workbooks."""
 
 import io
+import re
 from datetime import date, datetime
 
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from induce.errors import InduceError
 from induce.tables.layout import Record, sheet_of_records
+from induce.tables.numbers import EITHER_WAY
 from induce.tables.sheet import Sheet
 from induce.values import Kind, seconds_of, spell
 from induce.words import Matcher, listing, quoted, suggestion
 
+_COMMA_NUMBER = re.compile(r"[^\w]*[0-9][0-9.]*,[0-9]+[^\w]*")
 
-def _cell_text(cell: object) -> str:
+
+def _cell_text(cell: object, among_commas: bool) -> str:
     if isinstance(cell, bool):
         return "TRUE" if cell else "FALSE"
     if isinstance(cell, float):
-        return spell(cell)
+        # Where numbers typed as text have commas, a true 1.234 must not pass for 1234.
+        text = spell(cell)
+        return text + "0" if among_commas and re.match(EITHER_WAY, text) else text
     if isinstance(cell, datetime):
         return spell(seconds_of(cell), Kind.DATE)
     return cell.isoformat() if isinstance(cell, date) else str(cell)
+
+
+def _main_sheet(workbook: CalamineWorkbook) -> str:
+    """The first visible sheet that is not a small one of notes beside a large one of cases."""
+    sizes = {}
+    for it in workbook.sheets_metadata:
+        if it.visible == SheetVisibleEnum.Visible and it.typ == SheetTypeEnum.WorkSheet:
+            sheet = workbook.get_sheet_by_name(it.name)
+            sizes[it.name] = max(sheet.height - 1, 0) * max(sheet.width - 1, 0.01)
+    largest = max(sizes.values(), default=0)
+    return next((name for name, size in sizes.items() if size >= largest / 10), workbook.sheet_names[0])
 
 
 def read_workbook(content: bytes, source: str, wanted: str | None) -> Sheet:
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
         names = workbook.sheet_names
+        if not names:
+            raise InduceError("this workbook has no sheets", source)
         if wanted is None:
-            name = next((name for name in names if workbook.get_sheet_by_name(name).height > 1), names[0])
+            name = _main_sheet(workbook) if len(names) > 1 else names[0]
         elif found := Matcher(names).find(wanted):
             name = found
         elif wanted in map(str, range(1, len(names) + 1)):
@@ -37,7 +56,8 @@ def read_workbook(content: bytes, source: str, wanted: str | None) -> Sheet:
         rows = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
     except CalamineError as fault:
         raise InduceError(f"cannot be read as a workbook: {fault}", source) from None
-    records = [Record(line, list(map(_cell_text, row))) for line, row in enumerate(rows, 1)]
+    among_commas = any(isinstance(cell, str) and _COMMA_NUMBER.fullmatch(cell) for row in rows for cell in row)
+    records = [Record(line, [_cell_text(cell, among_commas) for cell in row]) for line, row in enumerate(rows, 1)]
     sheet = sheet_of_records(records, source)
     if wanted is None and len(names) > 1:
         others = listing(quoted(other) for other in names if other != name)

@@ -21,7 +21,9 @@ def coded(name: str, texts: Sequence[str | None], codes: Array) -> pl.Series:
 def csv_chunks(headings: Sequence[str], columns: Sequence[pl.Series]) -> Iterator[bytes]:
     """The file in pieces, so that it is never in memory twice."""
     names = [str(position) for position in range(len(columns))]
-    header = pl.DataFrame([list(headings)], schema=dict.fromkeys(names, pl.String), orient="row")
+    header = pl.DataFrame(
+        [[heading or None for heading in headings]], schema=dict.fromkeys(names, pl.String), orient="row"
+    )
     body = pl.DataFrame([column.alias(name) for name, column in zip(names, columns, strict=True)])
     for frame in (header, *body.iter_slices(_ROWS_AT_ONCE)):
         buffer = io.BytesIO()
@@ -34,7 +36,7 @@ def with_results(sheet: Sheet, results: Sequence[pl.Series]) -> Iterator[bytes]:
     taken = {result.name for result in results}
     headings = []
     for heading in sheet.headings:
-        while heading in taken or (heading in headings and heading):
-            heading = f"input {heading}"
+        while heading.strip() in taken or (heading in headings and heading):
+            heading = f"input {heading.strip()}"
         headings.append(heading)
     return csv_chunks([*headings, *(result.name for result in results)], [*sheet.cells.get_columns(), *results])

@@ -1,0 +1,63 @@
+"""Matching a sheet to a knowledge base, and writing its cells out again."""
+
+import csv
+import io
+
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from induce.tables.formulas import guarded, unguarded
+
+RULES = "1\nIf code is 007\nthen c is y\n.\n2\nIf code is 2\nthen c is n\n.\n3\nIf code is =x\nthen c is z\n.\n"
+
+
+@pytest.fixture
+def predict(induce, file):
+    return lambda content, rules=RULES, **named: induce("predict", file("t.kb", rules), file("t.csv", content), **named)
+
+
+def predicted(run):
+    return [row["predicted"] for row in csv.DictReader(io.StringIO(run.stdout))]
+
+
+def test_cells_are_read_by_the_types_of_the_rules(predict):
+    run = predict("code\n007\n7\n2\n2.0\n")
+    assert predicted(run) == ["y", "", "n", "n"]
+    assert '"7" (line 3)' in run.stderr
+    assert predicted(predict("x\n007\n012\n", "1\nIf x < 10\nthen c is y\n.\n2\nOtherwise c is n\n.\n")) == ["y", "n"]
+
+
+def test_only_a_single_match_is_forgiven(predict):
+    assert 'no column called "code"' in predict("Code,CODE\n2,2\n", status=2).stderr
+    assert "no column called" in predict("AB\np\n", "1\nIf ab is p\nand Ab is p\nthen c is y\n.\n", status=2).stderr
+    assert predicted(predict("g\nAa\naA\n", "1\nIf g is AA\nthen c is y\n.\n2\nIf g is Aa\nthen c is n\n.\n")) == [
+        "n",
+        "",
+    ]
+
+
+@pytest.mark.parametrize("last", ["plain", '"two\nlines"'])
+def test_cells_come_out_as_they_went_in(last, predict):
+    rows = [",code, note", "1.50,007,", " p ,2,1e3", '"1,5",2,03/04/2024', "-5,2,+", "?,2,-$1.50", f"NA,2,{last}"]
+    output = predict("\n".join(rows) + "\n").stdout
+    ends = ["predicted,confidence,rule", "y,1.0,1", *["n,1.0,2"] * 5]
+    assert output == "".join(f"{row},{end}\n" for row, end in zip(rows, ends, strict=True))
+
+
+def test_formulas_are_disarmed_and_read_back(predict):
+    first = predict("code,@note\n=x,-1+2\n")
+    assert first.stdout.splitlines() == ["code,'@note,predicted,confidence,rule", "'=x,'-1+2,z,1.0,3"]
+    assert predict(first.stdout).stdout.splitlines()[1] == "'=x,'-1+2,z,1.0,3,z,1.0,3"
+
+
+@pytest.mark.parametrize("cell", ["-", "+", "-5", "+1e-3", "-1,234.50", "-5 %", "-$3", "-5 EUR", "-1\xa0200,5\xa0€"])
+def test_numbers_and_lone_signs_get_no_apostrophe(cell):
+    assert guarded(pl.DataFrame({"a": [cell]})).item() == cell
+    assert unguarded("'" + cell) == "'" + cell
+
+
+@given(st.text("=+-@ \t\r\n1.e$x", max_size=6))
+def test_the_reader_undoes_the_writer(cell):
+    assert unguarded(guarded(pl.DataFrame({"a": [cell]})).item()) == cell
