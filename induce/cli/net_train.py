@@ -61,6 +61,7 @@ def _summarise(table: Table, trained: Trained) -> None:
             )
     else:
         wrong = int((trained.model.predict(table.attributes)[0] != table.classes.data).sum())
+        streams.say(f"After {count(last.number, 'epoch')} the loss is {last.loss:.4f}.")
         streams.say(f"The network gets {wrong:,} of these rows wrong. None was held out, so new cases are untested.")
 
 
@@ -108,7 +109,7 @@ def _plot(trained: Trained, source: str, path: str) -> None:
     "--rate",
     type=FiniteRange(0, min_open=True),
     metavar="X",
-    help="At the start; it falls to 0.  [default: by batch size]",
+    help="At the start; it falls to 0.  [default: by batch and layer size]",
 )
 @click.option(
     "--momentum",

@@ -59,8 +59,11 @@ class Network:
     def untrained(cls, sizes: Sequence[int], activation: str, rng: "np.random.Generator") -> "Network":
         """Hidden neurons start random, to differ from one another. The outputs start with no opinion."""
         network = cls(sizes, activation)
-        for weights, _ in network.layers[:-1]:
-            weights[:] = rng.normal(0, ACTIVATIONS[activation].gain / weights.shape[1] ** 0.5, weights.shape)
+        for weights, biases in network.layers[:-1]:
+            spread = ACTIVATIONS[activation].gain / weights.shape[1] ** 0.5
+            weights[:] = rng.normal(0, spread, weights.shape)
+            # Without biases, tanh neurons make an odd function, and no gradient leads from that to XOR.
+            biases[:] = rng.normal(0, spread / 2, biases.shape)
         return network
 
     def twin(self) -> "Network":

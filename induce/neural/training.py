@@ -21,7 +21,10 @@ _FEW_ROWS = 2000
 _MOST_HELD_OUT = 10_000
 _USUAL_BATCH = 256
 _USUAL_EPOCHS = 30
+_USUAL_WIDTH = 128
 _FEWEST_STEPS = 300
+_STEPS_TO_FIT = 3000
+_FITTED_LOSS = 0.002
 _MOST_ROWS_SEEN = 1_000_000
 _PATIENT_STEPS = 100
 
@@ -60,16 +63,27 @@ class Trained(NamedTuple):
     notices: list[str]
 
 
+class _Plan(NamedTuple):
+    batch: int
+    epochs: int
+    rate: float
+
+
 class _Cases(NamedTuple):
     features: Array
     classes: Array
 
 
+def _is_specification(table: Table) -> bool:
+    """Chosen examples are all to be learned, as they are by an exact tree."""
+    return table.examples or len(table) < EXACT_BELOW_ROWS
+
+
 def held_out_rows(table: Table, share: float | None, rng: "np.random.Generator") -> Array:
     """A mask of the rows to spare, taken evenly from the classes and never a class's last row."""
     if share is None:
-        specification = table.examples or len(table) < EXACT_BELOW_ROWS
-        share = 0 if specification else 0.2 if len(table) < _FEW_ROWS else min(0.1, _MOST_HELD_OUT / len(table))
+        usual = 0.2 if len(table) < _FEW_ROWS else min(0.1, _MOST_HELD_OUT / len(table))
+        share = 0 if _is_specification(table) else usual
     shuffled = rng.permutation(len(table))
     by_class = shuffled[table.classes.data[shuffled].argsort(kind="stable")]
     spared = np.diff(np.floor(np.arange(len(table) + 1) * share)) > 0
@@ -79,18 +93,18 @@ def held_out_rows(table: Table, share: float | None, rng: "np.random.Generator")
     return mask
 
 
-def _settled(recipe: Recipe, rows: int) -> tuple[int, int, float]:
-    """The batch size, the epochs and the learning rate."""
+def _plan(recipe: Recipe, rows: int, sizes: list[int], to_the_letter: bool) -> _Plan:
     batch = min(rows, recipe.batch or min(_USUAL_BATCH, max(32, rows // 16)))
-    for_small_tables = math.ceil(_FEWEST_STEPS / math.ceil(rows / batch))
+    for_small_tables = math.ceil((_STEPS_TO_FIT if to_the_letter else _FEWEST_STEPS) / math.ceil(rows / batch))
     epochs = min(max(_USUAL_EPOCHS, for_small_tables), max(3, _MOST_ROWS_SEEN // rows))
-    # The gradient of a small batch is noisy, and calls for shorter steps.
-    rate = OPTIMISERS[recipe.optimizer].default_rate * min(1, max(batch, 16) / _USUAL_BATCH) ** 0.5
-    return batch, recipe.epochs or epochs, recipe.learning_rate or rate
+    # A small batch has a noisy gradient, so wants short steps. Few neurons must each move further than many.
+    steadiness, narrowness = min(1, max(batch, 32) / _USUAL_BATCH), _USUAL_WIDTH / max(sizes[:-1])
+    rate = OPTIMISERS[recipe.optimizer].default_rate * (steadiness * max(1, narrowness)) ** 0.5
+    return _Plan(batch, recipe.epochs or epochs, recipe.learning_rate or rate)
 
 
 def _descend(
-    sizes: list[int], cases: _Cases, rows: Array, recipe: Recipe, planned: tuple[int, int, float]
+    sizes: list[int], cases: _Cases, rows: Array, recipe: Recipe, planned: _Plan
 ) -> Iterator[tuple[Network, float]]:
     """After each epoch, the network and its mean loss.
 
@@ -154,7 +168,8 @@ def train_network(table: Table, recipe: Recipe, watch: Callable[[Epoch], None] =
     cases = _Cases(encoding.matrix(table.attributes), table.classes.data)
     spared = held_out_rows(table, recipe.holdout, np.random.default_rng(recipe.seed))
     rows, held_out = np.flatnonzero(~spared), _Cases(cases.features[spared], cases.classes[spared])
-    batch, epochs, rate = planned = _settled(recipe, len(rows))
+    to_the_letter = _is_specification(table) and not (recipe.epochs or spared.any())
+    batch, epochs, rate = planned = _plan(recipe, len(rows), sizes, to_the_letter)
     patience = max(2, epochs // 6, math.ceil(_PATIENT_STEPS * batch / len(rows)))
 
     history: list[Epoch] = []
@@ -169,7 +184,7 @@ def train_network(table: Table, recipe: Recipe, watch: Callable[[Epoch], None] =
         watch(epoch)
         if number == 1 or epoch.held_out_loss is None or epoch.held_out_loss < least:
             best, kept, least = network, epoch, epoch.held_out_loss or 0.0
-        elif number - kept.number >= patience:
+        if number - kept.number >= patience or (to_the_letter and loss < _FITTED_LOSS):
             break
 
     if retrained := bool(spared.any()) and len(table) < _FEW_ROWS:
