@@ -49,7 +49,7 @@ def main(python, rows, runs, folder):
     seconds = timings["induce"].seconds
     print(f"  induce is {timings['pyfuzzylite'].seconds / seconds:.1f} times as fast as pyfuzzylite (target: 4)")
 
-    for mode, size in ("rows", some // 2), ("arrays", 2 * some):
+    for mode, size in ("rows", some // 5), ("arrays", 2 * some):
         # Two sizes, so that the peer's start-up is counted once and not scaled with the rows.
         short, long = (run_once([*skfuzzy, mode, table]).seconds for table in (tables[few], readings(folder, size)))
         scaled = long + (long - short) * (rows - size) / (size - few)
