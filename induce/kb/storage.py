@@ -16,7 +16,12 @@ def find_kb(path: str) -> str:
 
 
 def kb_from_bytes(content: bytes, source: str) -> KnowledgeBase:
-    return parse_kb(decode(content, source, mend="save it as UTF-8"), source)
+    text = decode(content, source, mend="save it as UTF-8")
+    if text.lstrip().startswith("{"):
+        from induce.kb.json_form import parse_json_kb
+
+        return parse_json_kb(text, source)
+    return parse_kb(text, source)
 
 
 def load_kb(path: str) -> KnowledgeBase:

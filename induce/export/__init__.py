@@ -1,0 +1,1 @@
+"""Knowledge bases in other languages, one module a target."""
