@@ -1,0 +1,1 @@
+"""The Python API: thin, typed wrappers over the same code as the commands."""
