@@ -40,6 +40,9 @@ output_options = together(
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Give the result as JSON.")
 goal_option = click.option("--goal", metavar="ATTR", help="The attribute to conclude, if there are several.")
+proof_effort_option = click.option(
+    "--effort", type=FiniteRange(0.01, 1000), metavar="X", default=1.0, help="Search X times as long before giving up."
+)
 seed_option = click.option(
     "--seed",
     type=click.IntRange(0),

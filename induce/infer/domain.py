@@ -6,6 +6,7 @@ of a condition is defined once, in `Domain.holds`.
 """
 
 import math
+from copy import copy
 from itertools import pairwise
 
 import numpy as np
@@ -37,12 +38,25 @@ class Domain:
         else:
             self.size = OTHER + 1 + len(attribute.values)
             self._cell_of = {value: cell for cell, value in enumerate(attribute.values, OTHER + 1)}
-        # A value outside a `Values` list counts as unknown.
-        self._admitted = np.arange(self.size, dtype=np.int32)
-        if attribute.closed:
-            listed = [self._cell_of[value] for value in attribute.values]
-            self._admitted[OTHER:] = UNKNOWN
-            self._admitted[listed] = listed
+        self._admitted = self._admit(attribute.values if attribute.closed else None)
+
+    def _admit(self, values: tuple[str, ...] | None) -> Array:
+        """What each cell counts as: a value outside a `Values` list is unknown."""
+        admitted = np.arange(self.size, dtype=np.int32)
+        if values is not None:
+            listed = [self._cell_of[value] for value in values if value in self._cell_of]
+            admitted[OTHER:] = UNKNOWN
+            admitted[listed] = listed
+        return admitted
+
+    def admitting(self, values: tuple[str, ...] | None) -> "Domain":
+        """The same cells under another `Values` list, or none."""
+        domain = copy(self)
+        domain._admitted = self._admit(values)
+        return domain
+
+    def admitted(self, cell: int) -> int:
+        return int(self._admitted[cell])
 
     def _number(self, text: str) -> float:
         return parse_ordered(text, self.kind) or 0.0
@@ -82,7 +96,7 @@ class Domain:
         if value is None:
             return UNKNOWN
         if isinstance(value, str):
-            return int(self._admitted[self._cell_of.get(value, OTHER)])
+            return self.admitted(self._cell_of.get(value, OTHER))
         return int(self._number_cells(np.array([value], float))[0])
 
     def cells(self, column: Column) -> Array:

@@ -9,6 +9,8 @@ from induce.kb.model import Condition, Rule
 
 _RULES_WEIGHED = 24
 """Rules further down the list are so seldom reached that they need not be weighed."""
+_ENDING = 3
+_LATER_CONDITION = 0.8
 
 
 class Question(NamedTuple):
@@ -51,7 +53,8 @@ def _most_useful(stage: Stage, standing: Standing, state: State, pending: set[st
     for name in needed:
         if not waiting & ~stage.tests[name].tested:
             return Question(name, (first,))
-    # An answer gains a share of each rule it helps to settle, counted as often as that rule is reached.
+    # An answer gains a share of each rule it helps to settle: as often as that rule is reached, and more so
+    # as often as it ends the consultation. A rule's earlier conditions win ties.
     weighed = list(islice(bits(standing.live & ~standing.holder), _RULES_WEIGHED))
     reach = sum(stage.rules[at].votes.decided for at in [*weighed, *bits(standing.holder)])
     gains: dict[str, float] = {}
@@ -60,11 +63,13 @@ def _most_useful(stage: Stage, standing: Standing, state: State, pending: set[st
         rule = stage.rules[position]
         if waiting >> position & 1:
             names = dict.fromkeys(test.attribute for test in rule.conditions if test.attribute in pending)
-            for name in names:
-                gains[name] = gains.get(name, 0) + reach / len(names)
+            for place, name in enumerate(names):
+                share = _LATER_CONDITION**place / len(names)
+                gains[name] = gains.get(name, 0) + (reach + _ENDING * rule.votes.decided) * share
                 tried.setdefault(name, rule)
         reach -= rule.votes.decided
-    best = max(needed, key=lambda name: gains.get(name, 0))
+    # Without evidence, the author's order is the best guide there is.
+    best = max(gains, key=gains.__getitem__) if gains and standing.live & stage.with_evidence else needed[0]
     return Question(best, (tried.get(best, first),))
 
 

@@ -89,10 +89,12 @@ def cells_of(engine: Engine, columns: Mapping[str, Column], count: int) -> dict[
     return dict(zip(engine.inputs, each(cells, engine.inputs, count), strict=True))
 
 
-def score(engine: Engine, answers: Mapping[str, Array], count: int) -> Scores:
+def score_stages(engine: Engine, answers: Mapping[str, Array], count: int) -> dict[str, Scores]:
+    """The outcomes of the goal and of each sub-goal."""
+    found = {}
     cells = dict(answers) | {name: np.full(count, UNKNOWN) for name in engine.circular}
     for name, stage in engine.stages.items():
-        scores = _score_stage(stage, cells, count)
+        scores = found[name] = _score_stage(stage, cells, count)
         if stage is not engine.top:
             domain = engine.domains[name]
             derived = [
@@ -102,7 +104,11 @@ def score(engine: Engine, answers: Mapping[str, Array], count: int) -> Scores:
             cells[name] = np.array(derived)[scores.which]
             if name in answers:
                 cells[name] = np.where(cells[name] == NO_VALUE, answers[name], cells[name])
-    return scores
+    return found
+
+
+def score(engine: Engine, answers: Mapping[str, Array], count: int) -> Scores:
+    return score_stages(engine, answers, count)[engine.goal]
 
 
 def score_columns(engine: Engine, columns: Mapping[str, Column], count: int) -> Scores:

@@ -10,6 +10,8 @@ from induce.infer.scoring import Scores, score_columns
 from induce.kb.model import Condition, Evidence, KnowledgeBase, Op, Rule
 from induce.tables.table import Table
 
+_MOST_BARS = 80
+
 
 class Trial(NamedTuple):
     evidence: list[Evidence]
@@ -44,16 +46,32 @@ def try_rules(rules: Sequence[Rule], table: Table) -> Trial:
 def with_blanks_barred(
     rules: list[Rule], table: Table, telling: set[str], price: float, longest: int | None
 ) -> list[Rule]:
-    """Add `is not ?` to a rule where a blank, by leaving it undecided, costs more errors than `price`."""
-    if not any(test.attribute in telling for rule in rules for test in rule.conditions):
-        return rules
-    wrong = try_rules(rules, table).wrong
-    for position in range(min(len(rules), 60)):
-        doubted = (test.attribute for test in rules[position].conditions if not test.mentions_unknown)
+    """Add `is not ?` to a rule where a blank, by leaving it undecided, costs more errors than `price`.
+
+    One undecided rule is enough to spoil a case, so the bars all go in first and the idle ones come out.
+    """
+    rules, bars = list(rules), []
+    for position, rule in enumerate(rules):
+        doubted = (test.attribute for test in rule.conditions if not test.mentions_unknown)
         for name in dict.fromkeys(name for name in doubted if name in telling):
-            rule = rules[position]
-            barred = rule._replace(conditions=(Condition(name, Op.KNOWN), *rule.conditions))
-            changed = [*rules[:position], barred, *rules[position + 1 :]]
-            if len(rule.conditions) != longest and (now := try_rules(changed, table).wrong) < wrong - price:
-                rules, wrong = changed, now
-    return rules
+            if len(bars) < _MOST_BARS and len(rules[position].conditions) != longest:
+                bars.append((position, Condition(name, Op.KNOWN)))
+                rules[position] = rule._replace(conditions=(*rules[position].conditions, bars[-1][1]))
+    if not bars:
+        return rules
+    order = list(range(len(rules)))
+    wrong = try_rules(rules, table).wrong
+    # A rule that takes the blanks early spares the rules after it their bars.
+    for position, rule in enumerate(rules):
+        if position and any(test.or_unknown or test.op is Op.UNKNOWN for test in rule.conditions):
+            moved = [position, *(other for other in order if other != position)]
+            if (now := try_rules([rules[at] for at in moved], table).wrong) <= wrong:
+                order, wrong = moved, now
+    for position, bar in bars:
+        barred = rules[position]
+        rules[position] = barred._replace(conditions=tuple(test for test in barred.conditions if test != bar))
+        if (now := try_rules([rules[at] for at in order], table).wrong) <= wrong + price:
+            wrong = now
+        else:
+            rules[position] = barred
+    return [rules[at] for at in order]

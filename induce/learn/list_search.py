@@ -1,6 +1,7 @@
 """A short ordered rule list, by local search.
 
-The cost is errors + price x size + 0.01 n ln(size + 5), where size counts conditions.
+The cost is errors + price x size + 0.005 n ln(size + 5) + 0.004 x questions summed over the cases,
+where size counts conditions.
 """
 
 import math
@@ -16,7 +17,8 @@ from induce.learn.splits import Splitter
 from induce.tables.table import Array
 
 MOST_ROWS = 40_000
-_BREVITY = 0.01
+_BREVITY = 0.005
+_QUESTION_COST = 0.004
 _LONGEST = 12
 _WORK = 450_000_000
 _SEED_BONUS = 1e6
@@ -27,6 +29,8 @@ class Draft(NamedTuple):
     label: int
     covers: Array
     fees: float
+    asks: tuple[tuple[int, float], ...]
+    """Each attribute tested and the share of cases that pass it, the hardest to pass first."""
 
 
 class RuleList(NamedTuple):
@@ -47,11 +51,31 @@ def _covered(grid: Grid, tests: tuple[Test, ...]) -> Array:
     return covers
 
 
+def _questions(rules: tuple[Draft, ...]) -> list[float]:
+    """About how many questions a case takes if it ends at each rule, or at the default.
+
+    Tests are taken to be independent, and a rule is dropped at the first that fails.
+    """
+    asked: dict[int, float] = {}
+    before, counts = 0.0, []
+    for rule in rules:
+        unasked = [1 - asked.get(attribute, 0.0) for attribute, _ in rule.asks]
+        counts.append(before + sum(unasked))
+        # An answer given earlier may rule the rule out for nothing.
+        standing = math.prod(1 - (1 - new) * (1 - share) for new, (_, share) in zip(unasked, rule.asks, strict=True))
+        for new, (attribute, share) in zip(unasked, rule.asks, strict=True):
+            asked[attribute] = 1 - new + new * standing
+            before += new * standing
+            standing *= 1 - new * (1 - share)
+    return [*counts, before]
+
+
 class _Search:
     def __init__(self, sample: Sample, settings: Settings, rng: np.random.Generator) -> None:
         self.grid, self.rng, self.price = sample.grid, rng, sample.price
         self.by_class = np.ascontiguousarray(sample.weights.T)
         self.best_possible = sample.weights.max(1)
+        self.case_weights = sample.weights.sum(1)
         self.total = float(sample.weights.sum())
         self.splitter = Splitter(self.grid, sample.price)
         self.longest = min(settings.max_depth or _LONGEST, _LONGEST)
@@ -61,14 +85,25 @@ class _Search:
         size = sum(len(rule.tests) for rule in rules)
         cost = self.total - float(earned.sum()) + sum(rule.fees for rule in rules)
         cost += self.price * size + _BREVITY * self.total * math.log(size + 5)
-        self.splitter.work += 3000 + 2 * len(first)
+        cost += _QUESTION_COST * float(np.bincount(first, self.case_weights, len(rules) + 1) @ _questions(rules))
+        self.splitter.work += 3000 + 2 * len(first) + 100 * size
         return RuleList(rules, default, first, earned, size, cost if len(rules) <= self.most_rules else math.inf)
 
     def empty(self, default: int) -> RuleList:
         return self._list((), default, np.zeros(len(self.grid), np.intp), self.by_class[default])
 
     def _draft(self, tests: tuple[Test, ...], label: int) -> Draft:
-        return Draft(tests, label, _covered(self.grid, tests), sum(map(self.splitter.fee, tests)))
+        passing: dict[int, Array] = {}
+        for test in tests:
+            passing[test.attribute] = self.grid.answers(test) & passing.get(test.attribute, True)
+        shares = {attribute: np.count_nonzero(passed) / len(passed) for attribute, passed in passing.items()}
+        return Draft(
+            tuple(sorted(tests, key=lambda test: shares[test.attribute])),
+            label,
+            np.logical_and.reduce(list(passing.values())),
+            sum(map(self.splitter.fee, tests)),
+            tuple(sorted(shares.items(), key=lambda item: item[1])),
+        )
 
     def without(self, state: RuleList, position: int) -> RuleList:
         rules = state.rules[:position] + state.rules[position + 1 :]
@@ -91,7 +126,8 @@ class _Search:
         if position is None:
             gains = self.by_class[rule.label].take(rows) - state.earned.take(rows)
             from_end = np.bincount(state.first.take(rows), gains, len(state.rules) + 1)[::-1].cumsum()
-            position = len(state.rules) - int(from_end.argmax())
+            # Among places that are about as good, the count of questions should get a say.
+            position = len(state.rules) - int((from_end + self.rng.random(len(from_end)) * self.price / 4).argmax())
         rows = rows[state.first.take(rows) >= position]
         first, earned = state.first + (state.first >= position), state.earned.copy()
         first[rows], earned[rows] = position, self.by_class[rule.label, rows]
@@ -190,6 +226,10 @@ class _Search:
             swapped = min(swapped, longer, key=lambda candidate: candidate.cost)
         return swapped
 
+    def _with_rule_moved(self, state: RuleList) -> RuleList:
+        position, to = self.rng.integers(len(state.rules), size=2).tolist()
+        return self.inserted(self.without(state, position), state.rules[position], to)
+
     def tidied(self, state: RuleList) -> RuleList:
         """Without the rules that no longer pay, and with the best default."""
         for position in reversed(range(len(state.rules))):
@@ -213,6 +253,8 @@ class _Search:
             else:
                 changed = self._with_last_rule_negated(state)
             state = changed if changed.cost <= state.cost + 1e-9 else state
+            if len(state.rules) > 1 and move > 0.5:
+                state = min(state, self._with_rule_moved(state), key=lambda candidate: candidate.cost)
         return self.tidied(state)
 
 

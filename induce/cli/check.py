@@ -1,0 +1,94 @@
+"""`induce check`."""
+
+from collections import Counter
+from itertools import islice
+from typing import Any
+
+import click
+
+from induce.cli import streams
+from induce.cli.options import FILE, goal_option, json_option, output_options, proof_effort_option, table_options
+from induce.infer.engine import Engine
+from induce.kb.storage import find_kb, load_kb
+from induce.tables.reading import input_paths, read_sheet
+from induce.tables.table import ReadOptions
+from induce.verify.check import check as find_faults
+from induce.verify.findings import Finding
+from induce.words import count, listing
+
+_MOST_OVERLAPS_SHOWN = 5
+_MOST_WRONG_CASES = 100_000
+
+
+def _report(findings: list[Finding], rules: int, accuracy: str | None) -> list[str]:
+    overlaps = [finding for finding in findings if finding.kind == "overlap"]
+    shown = [finding for finding in findings if finding.kind != "overlap"] + overlaps[:_MOST_OVERLAPS_SHOWN]
+    lines = []
+    for finding in sorted(shown, key=lambda finding: not finding.is_fault):
+        place = f" (line {finding.line})" if finding.line and finding.kind != "wrong-case" else ""
+        lines.append(f"{finding.kind}{place}: {finding.message}")
+    if len(overlaps) > _MOST_OVERLAPS_SHOWN:
+        lines.append(
+            f"... and {count(len(overlaps) - _MOST_OVERLAPS_SHOWN, 'more overlap')}; --json lists them with examples"
+        )
+    faults = Counter(finding.kind for finding in findings if finding.is_fault)
+    found = f"{count(faults.total(), 'fault')} ({listing((f'{n:,} {kind}' for kind, n in faults.items()), 9)})"
+    return [
+        *lines,
+        *[""] * bool(lines),
+        *filter(None, [accuracy]),
+        f"Checked {count(rules, 'rule')}: {found if faults else 'no faults'}.",
+    ]
+
+
+@click.command()
+@click.argument("kb", type=FILE)
+@click.option("--cases", type=FILE, metavar="TABLE", help="Also try the rules on cases whose answers are known.")
+@goal_option
+@proof_effort_option
+@json_option
+@table_options
+@output_options
+@click.pass_context
+def check(
+    ctx: click.Context,
+    kb: str,
+    cases: str | None,
+    goal: str | None,
+    effort: float,
+    as_json: bool,
+    reading: ReadOptions,
+    output: str | None,
+    force: bool,
+) -> None:
+    """Find gaps, rules that can never fire, circles and misspelt values in KB.
+
+    The exit status is 1 if there is a fault, or if a check could not be finished. Overlaps
+    are listed but are no fault, since the first rule that holds wins.
+
+    \b
+    Example:
+      induce check examples/car-fault.kb
+    """
+    streams.claim_outputs([output], [find_kb(kb), *(input_paths(cases) if cases else [])], force)
+    base = load_kb(kb)
+    findings = find_faults(base, effort)
+    facts: dict[str, Any] = {}
+    accuracy = None
+    if cases:
+        from induce.verify.trials import try_on, unused_rules, wrong_cases
+
+        trial = try_on(Engine(base, goal), read_sheet(cases, reading), reading)
+        streams.warn(*trial.cases.notices)
+        findings += [*islice(wrong_cases(trial), _MOST_WRONG_CASES), *unused_rules(trial)]
+        right, judged = int(trial.right.sum()), int(trial.judged.sum())
+        facts = {"accuracy": right / judged, "right": right, "cases": judged}
+        accuracy = f"Right on {right:,} of {count(judged, 'case')} ({right / judged:.1%})."
+        if judged - right > _MOST_WRONG_CASES:
+            streams.warn(f"only the first {_MOST_WRONG_CASES:,} wrong cases are listed")
+    if as_json:
+        listed = [{key: it for key, it in finding._asdict().items() if it is not None} for finding in findings]
+        streams.write_json({"findings": listed} | facts, output)
+    else:
+        streams.write_lines(_report(findings, len(base.rules), accuracy), output)
+    ctx.exit(int(any(finding.is_fault for finding in findings)))

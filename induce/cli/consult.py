@@ -1,0 +1,205 @@
+"""`induce consult`."""
+
+import json
+import os
+import re
+import select
+import sys
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from induce.cli import streams
+from induce.cli.interview import Abandoned, discuss, interview
+from induce.cli.options import FILE, goal_option, json_option, output_options, table_options
+from induce.errors import InduceError
+from induce.files import STANDARD_STREAM, decode, read_bytes, source_name
+from induce.infer.consultation import Consultation
+from induce.infer.explanations import verdict
+from induce.kb.model import KnowledgeBase
+from induce.kb.storage import MAX_KB_BYTES, find_kb, kb_from_bytes
+from induce.tables.formats import BY_EXTENSION
+from induce.tables.table import ReadOptions
+from induce.values import spell
+from induce.words import count, on_lines, quoted
+
+if TYPE_CHECKING:
+    from induce.tables.table import Table
+
+_LIKE_RULES = re.compile(rb"(?im)\A\W*?\{|^[ \t\d]*(?:then|otherwise)[ \t].*[ \t]is[ \t].*[\r\n]+[ \t]*\.")
+
+
+def _open(path: str, reading: ReadOptions) -> tuple[KnowledgeBase, "Table | None"]:
+    """The rules in a file; or those learned from it, and the table."""
+    from induce.tables.reading import open_source, table_from
+
+    extension = os.path.splitext(path := find_kb(path))[1].lower()
+    if extension in (".kb", ".json"):
+        return kb_from_bytes(read_bytes(path, MAX_KB_BYTES), path), None
+    source = open_source(path, reading)
+    if not reading.format and extension not in BY_EXTENSION and _LIKE_RULES.search(source.content[:100_000]):
+        return kb_from_bytes(source.content, source.name), None
+    from induce.cli.build import learn
+    from induce.learn.settings import Settings
+
+    table = table_from(source, reading)
+    kb = learn(table, Settings()).kb
+    streams.say(f"{table.overview}. Learned {count(len(kb.rules), 'rule')}.")
+    return kb, table
+
+
+def _saved_answers(path: str) -> dict[str, Any]:
+    source = source_name(path)
+    try:
+        answers = json.loads(decode(read_bytes(path, MAX_KB_BYTES), source, mend="save it as UTF-8"))
+    except (ValueError, RecursionError) as fault:
+        raise InduceError("this is not the JSON that --save writes", source, getattr(fault, "lineno", None)) from None
+    if not isinstance(answers, dict) or any(isinstance(value, list | dict) for value in answers.values()):
+        raise InduceError("saved answers are one JSON object of names and values", source)
+    return answers
+
+
+def _give(session: Consultation, item: str) -> None:
+    """A name may itself hold an equals sign, so try each."""
+    splits = [(item[: mark.start()], item[mark.end() :].strip()) for mark in re.finditer("=", item)]
+    if not splits:
+        raise InduceError(f"--given takes NAME=VALUE, not {quoted(item)}")
+    name, value = next((split for split in splits if split[0] in session.kb.attributes), splits[0])
+    session.give(name, None if value in ("", "?") else "?" if value == '"?"' else value)
+
+
+def _past_cases(session: Consultation, table: "Table | None") -> list[str]:
+    if table is None or not (rule := session.outcome.rule):
+        return []
+    import numpy as np
+
+    from induce.learn.evidence import score_table
+
+    scores = score_table(session.engine, table)
+    rows = np.array([outcome.rule is rule for outcome in scores.outcomes])[scores.which]
+    agree = table.classes.data == table.classes.values.index(rule.value)
+    groups = (
+        ("Past cases like this", table.lines[rows & agree]),
+        ("Cases that went otherwise", table.lines[rows & ~agree]),
+    )
+    return [f"{title}: {on_lines(lines.tolist(), 8)} of {table.source}." for title, lines in groups if len(lines)]
+
+
+def _facts(session: Consultation) -> dict[str, Any]:
+    outcome = session.outcome
+    return {
+        "goal": session.goal,
+        "value": outcome.value,
+        "confidence": outcome.confidence,
+        "rule": outcome.rule and outcome.rule.number,
+        "asked": list(session.asked),
+        "guess": outcome.guessed,
+        "possibilities": outcome.possibilities,
+        "unknown": [] if outcome.rule else session.unknowns(),
+        "advice": session.advice,
+    }
+
+
+def _more_input_waits() -> bool:
+    """A program that holds the pipe open and has nothing more to say must still get its exit status."""
+    try:
+        descriptor = sys.stdin.fileno()
+        os.set_blocking(descriptor, False)
+    except (OSError, ValueError, AttributeError):
+        return True
+    try:
+        buffered = sys.stdin.buffer.peek(1)  # type: ignore[union-attr]
+        return bool(buffered or select.select([descriptor], [], [], 0.3)[0])
+    finally:
+        os.set_blocking(descriptor, True)
+
+
+@click.command()
+@click.argument("source", metavar="KB_OR_TABLE", type=FILE)
+@goal_option
+@click.option("--given", multiple=True, metavar="ATTR=VALUE", help="An answer known beforehand; ? is unknown.")
+@click.option("--save", type=FILE, metavar="FILE", help="Save the answers.")
+@click.option("--replay", type=FILE, metavar="FILE", help="Start from saved answers.")
+@json_option
+@table_options
+@output_options
+@click.pass_context
+def consult(
+    ctx: click.Context,
+    source: str,
+    goal: str | None,
+    given: tuple[str, ...],
+    save: str | None,
+    replay: str | None,
+    as_json: bool,
+    reading: ReadOptions,
+    output: str | None,
+    force: bool,
+) -> None:
+    """Answer only the questions that matter, and get a conclusion.
+
+    At any question: why, ? (don't know), back, help or quit. After the result: how,
+    why not VALUE, or what if NAME is VALUE. Piped input gives one answer a line.
+
+    \b
+    Example:
+      induce consult examples/car-fault.kb
+      induce consult examples/profit.ex --given age=old
+    """
+    from induce.tables.reading import input_paths
+
+    streams.claim_outputs([output, save], [find_kb(source), *input_paths(source), replay, STANDARD_STREAM], force)
+    kb, table = _open(source, reading)
+    goals = [kb.choose_goal(goal)] if goal else list(kb.goals)
+    session = Consultation(kb, goals[0], _saved_answers(replay) if replay else {})
+    for item in given:
+        _give(session, item)
+    streams.warn(*session.notices)
+    if streams.is_interactive() and session.question:
+        streams.say("Type ? if you don't know, why to see the reason for a question, or help.", dim=True)
+    results: dict[str, dict[str, Any]] = {}
+    transcript: list[str] = []
+
+    def tell(lines: list[str]) -> None:
+        transcript.extend(lines)
+        if as_json or output:
+            streams.say("\n".join(lines))
+        else:
+            streams.write_lines(lines)
+
+    def is_open(name: str) -> bool:
+        session.pursue(name)
+        return session.question is not None
+
+    def conclude() -> None:
+        # Going back at a later goal may take away an answer that an earlier one needs.
+        while any(map(is_open, goals)):
+            interview(session)
+        streams.say()
+        for name in goals:
+            session.pursue(name)
+            results[name] = _facts(session)
+            tell(verdict(session) + _past_cases(session, table))
+
+    try:
+        conclude()
+        if streams.is_interactive() or (not sys.stdin.isatty() and _more_input_waits()):
+            discuss(session, conclude, tell)
+    except Abandoned as reason:
+        streams.show(str(reason))
+        results.clear()
+    finally:
+        if save:
+            kinds = {name: kb.attributes[name].kind for name in session.answers}
+            streams.write_json(
+                {name: None if it is None else spell(it, kinds[name]) for name, it in session.answers.items()}, save
+            )
+    if as_json and results:
+        streams.write_json(results[goals[0]] | ({"goals": list(results.values())} if len(goals) > 1 else {}), output)
+    elif as_json:
+        streams.write_json(
+            _facts(session) | {"value": None, "confidence": 0.0, "rule": None, "guess": False, "advice": None}, output
+        )
+    elif output and results:
+        streams.write_lines(transcript, output)
+    ctx.exit(0 if results and all(result["value"] is not None for result in results.values()) else 1)

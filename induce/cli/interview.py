@@ -1,0 +1,131 @@
+"""The conversation of a consultation: its questions, and the questions that may follow its result."""
+
+import re
+from collections.abc import Callable
+
+from induce.cli import keyboard, streams
+from induce.cli.replies import Reply, Word, is_numbered, menu_of, understand
+from induce.errors import InduceError
+from induce.infer import explanations
+from induce.infer.consultation import Consultation, Prompt
+from induce.values import Kind
+from induce.words import count, fold, listing
+
+_LONGEST_MENU = 40
+_HELP = """\
+Answer with a value, its number, its first letters or the arrow keys. Or type:
+  ?      I don't know
+  why    the rule being tried, what is known and what is still needed
+  back   take back the last answer
+  quit   stop here
+If a value has one of these names, /why, /back, /help and /quit still give the word, and "?" the value."""
+_AFTERWARDS = """\
+  how                     the proof
+  why not VALUE           what stands in the way of another conclusion
+  what if NAME is VALUE   change one answer and keep the rest
+  back                    take back the last answer
+  quit                    finish (or just press Enter)"""
+
+
+class Abandoned(Exception):
+    """The consultation ended before its result."""
+
+
+def _show_question(prompt: Prompt) -> None:
+    streams.show()
+    streams.show(prompt.text, bold=True)
+    menu = menu_of(prompt)
+    for number, choice in enumerate(menu[:_LONGEST_MENU], 1):
+        streams.show(f"  {number:>2}) {choice}" if is_numbered(menu) else f"   - {choice}")
+    if len(menu) > _LONGEST_MENU:
+        streams.show(f"  and {count(len(menu) - _LONGEST_MENU, 'other')}; type the first letters")
+    if not menu:
+        streams.show("  (a date, as YYYY-MM-DD)" if prompt.kind is Kind.DATE else "  (a number)")
+
+
+def _ask(session: Consultation, prompt: Prompt) -> Reply | None:
+    """The reply, or None to go back."""
+    _show_question(prompt)
+    while True:
+        try:
+            reply = understand(keyboard.read("> ", menu_of(prompt)), prompt)
+        except EOFError:
+            raise Abandoned(f"The input ended before an answer for {prompt.attribute}.") from None
+        except InduceError as fault:
+            streams.show(str(fault), fg="yellow")
+            continue
+        if isinstance(reply, Reply):
+            return reply
+        if reply is Word.QUIT:
+            raise Abandoned("Stopped without a conclusion.")
+        if reply is Word.BACK:
+            return None
+        streams.show(_HELP if reply is Word.HELP else "\n".join(explanations.why(session, prompt)))
+
+
+def _go_back(session: Consultation) -> bool:
+    if (name := session.back()) is None:
+        streams.show("There is no answer to take back.")
+    return name is not None
+
+
+def interview(session: Consultation) -> None:
+    """Ask until the goal is settled."""
+    while prompt := session.question:
+        if reply := _ask(session, prompt):
+            session.answer(reply.value)
+            # What was chosen from the menu needs no notice.
+            session.notices.clear()
+        else:
+            _go_back(session)
+
+
+def _what_if(session: Consultation, text: str) -> bool:
+    """Change one answer, asking for whatever part of `NAME is VALUE` was left out."""
+    if not text:
+        if not session.answers:
+            raise InduceError("no answer has been given yet")
+        streams.show(f"Which answer: {listing(session.answers, 20, 'or')}?")
+        text = keyboard.read("> ", list(session.answers)).strip()
+    splits = [(text[: mark.start()], text[mark.end() :]) for mark in re.finditer(r"(?i)\s+is\s+|\s*=\s*|\s+", text)]
+    fault = None
+    for name, value in [(text, ""), *splits]:
+        try:
+            prompt = session.prompt(session.attribute_named(name))
+        except InduceError as unknown:
+            fault = unknown if fault is None or re.match(r"(?i)\s+is\s|\s*=", text[len(name) :]) else fault
+            continue
+        reply = understand(value, prompt) if value else _ask(session, prompt)
+        if isinstance(reply, Reply):
+            session.give(prompt.attribute, reply.value)
+        return isinstance(reply, Reply)
+    raise fault or InduceError("name the answer to change")
+
+
+def discuss(session: Consultation, conclude: Callable[[], None], tell: Callable[[list[str]], None]) -> None:
+    """Take `how`, `why not` and `what if` until the user has had enough. `conclude` finds and gives a new result."""
+    interactive = streams.is_interactive()
+    if interactive:
+        streams.say("\nType how, why not VALUE, what if, or back; Enter finishes.", dim=True)
+    while True:
+        try:
+            typed = keyboard.read("> ", ["how", "why not ", "what if "]) if interactive else streams.read_line("")
+            words = fold(typed or "").removeprefix("/")
+            rest = " ".join((typed or "").split()[2:])
+            if words in ("", "quit"):
+                return
+            if words in ("how", "why"):
+                tell(explanations.how(session))
+            elif words.startswith("why not"):
+                tell(explanations.why_not(session, rest))
+            elif words.startswith("what if") or words == "back":
+                if _go_back(session) if words == "back" else _what_if(session, rest):
+                    conclude()
+            elif interactive or words == "help":
+                streams.show(_AFTERWARDS)
+            else:
+                streams.warn(f"the answer {typed} was not needed")
+        except EOFError:
+            return
+        except InduceError as fault:
+            streams.show(str(fault), fg="yellow")

@@ -1,0 +1,1 @@
+"""Proving things about knowledge bases: gaps, dead rules and differences."""
