@@ -116,7 +116,9 @@ def target(
     search = None
     if (best := given) is None:
         length = puzzle.GENE_BITS * (genes or puzzle.genes_for(number))
-        problem = BitStrings(length, partial(puzzle.closeness, number), *bit_crossover(crossover, point))
+        problem = BitStrings(
+            length, partial(puzzle.closeness, number), *bit_crossover(crossover, point, puzzle.CROSSOVER)
+        )
         search, best = run.search(problem, puzzle.PLAN, _fitness_words)
     elif run.plot:
         raise InduceError("--decode does not search, so there is nothing to --plot")

@@ -18,7 +18,7 @@ from induce.genetic.engine import SELECTIONS, Plan, Problem, Search
 from induce.tables.table import Array
 from induce.words import count
 
-_TRACED = {"population": 6, "generations": 3, "elite": 1}
+_TRACED: dict[str, Any] = {"population": 6, "generations": 3, "elite": 1}
 _SECONDS_BETWEEN_UPDATES = 0.1
 _CHANCE = FiniteRange(0, 1)
 
@@ -43,15 +43,15 @@ _search_options = together(
     output_options,
 )
 bit_crossover_options = together(
-    click.option("--crossover", type=click.Choice(CROSSOVERS, case_sensitive=False), help="[default: uniform]"),
+    click.option("--crossover", type=click.Choice(CROSSOVERS, case_sensitive=False), help="How parents mix."),
     click.option(
         "--crossover-point", "point", type=click.IntRange(1), metavar="N", help="Always cross after the Nth bit."
     ),
 )
 
 
-def bit_crossover(crossover: str | None, point: int | None) -> tuple[str, int | None]:
-    return crossover or ("one-point" if point else "uniform"), point
+def bit_crossover(crossover: str | None, point: int | None, usual: str = "uniform") -> tuple[str, int | None]:
+    return crossover or ("one-point" if point else usual), point
 
 
 class Run:

@@ -105,6 +105,12 @@ def _from_matrix(reader: CellReader, ignored: list[str]) -> Cities:
     return Cities(sheet.source, list(kept), np.where(np.isnan(costs), np.inf, costs), notices=notices)
 
 
+def _has_empty_diagonal(sheet: Sheet) -> bool:
+    """X and Y may be the names of cities, which their costs to themselves give away."""
+    cells = (str(sheet.cells[name][row] or "") for row, name in enumerate(sheet.names[-len(sheet) :]))
+    return len(sheet) > 2 and all(not cell.strip("0.,- ") or cell.lower() in _NO_WAY for cell in cells)
+
+
 def cities_of(sheet: Sheet, options: ReadOptions) -> Cities:
     check_count(len(sheet), sheet.source)
     ignored = Roles.of(options, sheet.names, sheet.source).ignored
@@ -113,12 +119,8 @@ def cities_of(sheet: Sheet, options: ReadOptions) -> Cities:
     square = len(sheet.names) - len(sheet) in (0, 1)
     for patterns in _GLOBE, _SPACE:
         found = [_column_called(pattern, names) for pattern in patterns]
-        if all(found[:2]):
-            axes = [name for name in found if name]
-            # X and Y may be cities, whose costs to themselves show it.
-            diagonal = zip(sheet.names[-len(sheet) :], range(len(sheet)), strict=False)
-            if not square or any(sheet.cells[name][row] not in (None, "", "0", 0) for name, row in diagonal):
-                return _from_coordinates(reader, names, axes, patterns is _GLOBE)
+        if all(found[:2]) and not (square and _has_empty_diagonal(sheet)):
+            return _from_coordinates(reader, names, [name for name in found if name], patterns is _GLOBE)
     if square:
         return _from_matrix(reader, ignored)
     raise InduceError(

@@ -14,7 +14,7 @@ from induce.tables.table import Array
 
 PLAIN_UP_TO = 120
 """Up to this many cities, the search is done in about the time it takes to load or compile the kernels."""
-_NEAR = 10
+_NEAR = 50
 
 Kernel = Callable[..., None]
 
@@ -56,7 +56,8 @@ class EdgeAssembly:
         self._roads = kernels.Roads(size, directed, self._cells(costs.ravel()), near, width, dust)
         self._bench = kernels.Bench(*(self._cells(np.zeros(6 * size, np.int32)) for _ in kernels.Bench._fields))
         self._usage = self._cells(np.zeros(size * size, np.int32))
-        self._shorten, self._assemble = _compiled() if compiled else (kernels.shorten, kernels.assemble)
+        chosen: tuple[Kernel, Kernel] = _compiled() if compiled else (kernels.shorten, kernels.assemble)
+        self._shorten, self._assemble = chosen
         # Compiling happens at the first call, and must not be charged to the search's seconds.
         nobody = np.empty((0, size), np.int32)
         self.cross(self.shortened(nobody), nobody, np.random.default_rng(0))

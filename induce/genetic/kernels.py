@@ -14,6 +14,8 @@ Cells = Any
 """A list or an array."""
 
 _CHILDREN = 30
+_CLOSEST = 10
+"""How many of the near cities a search tries when no bound cuts it short."""
 
 
 class Roads(NamedTuple):
@@ -96,7 +98,7 @@ def _swap_stretches(roads: Roads, tour: Cells, place: Cells, awake: Cells, a: in
             break
         c, first = tour[place[d] - 1], (place[d] - start) % size
         gain = cost[a * size + b] - cost[a * size + d] + cost[c * size + d]
-        for other in range(roads.width):
+        for other in range(min(roads.width, _CLOSEST)):
             f = roads.near[c * roads.width + other]
             e, both = tour[place[f] - 1], (place[f] - start) % size
             if both > first and gain - cost[c * size + f] + cost[e * size + f] - cost[e * size + b] > roads.dust:
@@ -240,13 +242,13 @@ def _cheapest_splice(roads: Roads, bench: Bench, mother: Cells, loop: int) -> tu
     """A port in the loop and one outside it. Joining them, and their two partners, makes one loop of two."""
     size, cost, near, width, directed = roads.size, roads.cost, roads.near, roads.width, roads.directed
     link, place, loop_of = bench.link, bench.place, bench.loop_of
-    least, inside, outside, reach = 0.0, -1, -1, width
+    least, inside, outside, reach = 0.0, -1, -1, min(width, _CLOSEST)
     while inside < 0:
         port = bench.loop_port[loop]
         for _ in range(bench.loop_size[loop]):
             a = mother[port >> 1]
             for rank in range(reach):
-                c = near[a * width + rank] if reach == width else rank
+                c = near[a * width + rank] if reach <= width else rank
                 at = place[c]
                 if loop_of[at] == loop:
                     continue
@@ -257,7 +259,7 @@ def _cheapest_splice(roads: Roads, bench: Bench, mother: Cells, loop: int) -> tu
                     if inside < 0 or extra < least:
                         least, inside, outside = extra, ours, theirs
             port = link[port] ^ 1
-        reach = size
+        reach = width if reach < width else size
     return inside, outside
 
 

@@ -19,6 +19,8 @@ MAX_GENES = 500
 # Near misses are traps here, from which only several changes at once lead out: hence a ring, where each
 # chromosome climbs a hill of its own.
 PLAN = Plan(population=200, selection="ring", patience=None, generations=1000)
+CROSSOVER = "two-point"
+"""It hands on runs of whole genes, which uniform crossover would break up."""
 
 
 def genes_for(target: Fraction) -> int:
