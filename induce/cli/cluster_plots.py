@@ -21,7 +21,7 @@ def _plane(space: Space, labels: Array, rows: Array) -> tuple[Array, list[str]]:
     """Two coordinates for each of the rows, and their names."""
     columns = space.table.attributes
     if len(columns) <= 2 and all(column.kind is Kind.NUMBER for column in columns):
-        axes = {printable(it.name): np.nan_to_num(it.data[rows], nan=np.nanmean(it.data)) for it in columns}
+        axes = {printable(it.name): np.nan_to_num(it.data[rows], nan=float(np.nanmean(it.data))) for it in columns}
     else:
         centred = space.points[rows] - space.points[rows].mean(0)
         _, strengths, directions = np.linalg.svd(centred, full_matrices=False)
@@ -46,7 +46,8 @@ def draw_scatter(path: str, space: Space, labels: Array, method: str) -> None:
         axes = figure.subplots()
         for cluster, size in enumerate(sizes):
             axes.scatter(
-                *places[labels[rows] == cluster].T,
+                places[labels[rows] == cluster, 0],
+                places[labels[rows] == cluster, 1],
                 s=24 if len(rows) < 1000 else 8,
                 color=f"C{cluster % 10}",
                 marker=_MARKERS[cluster // 10 % len(_MARKERS)],

@@ -14,6 +14,10 @@ _SAMPLE_ROWS = 4000
 _SAMPLE_ROWS_A_CLUSTER = 100
 _TRIAL_ROUNDS = 30
 _BREATH = 5
+_LEAST_GAIN = 2e-4
+_SECOND_SAMPLE = 8
+_UNSTEADY = 0.02
+"""If a larger sample moves this share of its points, the clusters overlap too much for the first to place them."""
 _RESTART_CELLS = 300_000
 """Restarts times points times clusters. The larger the problem, the less one start differs from another."""
 
@@ -23,15 +27,18 @@ class _Trial(NamedTuple):
     found: Partition
 
 
-def _coreset(points: Array, size: int, rng: np.random.Generator) -> tuple[Array, Array]:
+def _remoteness(points: Array) -> Array:
+    middle = points[:: len(points) // _SAMPLE_ROWS + 1].mean(0, keepdims=True)
+    return errors(points, middle, np.zeros(len(points), np.intp))
+
+
+def _coreset(points: Array, remoteness: Array, size: int, rng: np.random.Generator) -> tuple[Array, Array]:
     """A weighted sample that favours outlying points, so that a small far cluster is not missed.
 
     This is the lightweight coreset of Bachem, Lucic and Krause.
     """
     if len(points) <= 2 * size:
         return points, np.ones(len(points))
-    middle = points[:: len(points) // size].mean(0, keepdims=True)
-    remoteness = errors(points, middle, np.zeros(len(points), np.intp))
     chance = np.minimum(1, size / 2 * (1 / len(points) + remoteness / (remoteness.sum() or 1)))
     rows = np.flatnonzero(rng.random(len(points)) < chance)
     return points[rows], 1 / chance[rows]
@@ -88,7 +95,7 @@ def _breathe(points: Array, weights: Array, best: _Trial, rng: np.random.Generat
     while breath and best.cost:
         grown = settle(points, _with_more(points, weights, best.found, breath, rng), weights, _TRIAL_ROUNDS // 3)
         trial = _try(points, weights, _with_fewer(points, weights, grown.centres, breath))
-        breath -= trial.cost > best.cost * (1 - 1e-3)
+        breath -= trial.cost > best.cost * (1 - _LEAST_GAIN)
         best = min(best, trial, key=lambda it: it.cost)
     return best
 
@@ -122,13 +129,21 @@ def k_means(
     points: Array, k: int, rng: np.random.Generator, restarts: int | None = None, progress: Progress = unwatched
 ) -> Partition:
     """There must be at least `k` different points."""
-    sample, weights = _coreset(points, max(_SAMPLE_ROWS, _SAMPLE_ROWS_A_CLUSTER * k), rng)
+    size, remoteness = max(_SAMPLE_ROWS, _SAMPLE_ROWS_A_CLUSTER * k), _remoteness(points)
+    sample, weights = _coreset(points, remoteness, size, rng)
     restarts = restarts or min(max(_RESTART_CELLS // (len(sample) * k), 2), 10)
     trials = []
     for done in range(1, restarts + 1):
         trials.append(_try(sample, weights, _seeds(sample, weights, k, rng)))
         progress(done / restarts / 2)
     best = _breathe(sample, weights, min(trials, key=lambda it: it.cost), rng)
-    progress(0.75)
+    progress(0.6)
+    if sample is not points:
+        sample, weights = _coreset(points, remoteness, _SECOND_SAMPLE * size, rng)
+        before = nearest(sample, best.found.centres)[0]
+        best = _try(sample, weights, best.found.centres)
+        if (best.found.labels != before).mean() > _UNSTEADY:
+            best = _breathe(sample, weights, best, rng)
+    progress(0.8)
     found = settle(points, best.found.centres)
     return _polish(points, found) if sample is points else found

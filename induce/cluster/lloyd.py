@@ -9,6 +9,9 @@ from induce.tables.table import Array
 
 MOST_ROUNDS = 10_000
 """A stop for a cycle that rounding might cause. Real tables settle long before it."""
+_PLAIN_ROUNDS = 5
+_OVERSHOOT = 0.8
+"""Centres that are slow to settle creep steadily, so they are sent past the mean. Below 1, the inertia still falls."""
 
 
 class Partition(NamedTuple):
@@ -40,22 +43,25 @@ def settle(points: Array, centres: Array, weights: Array | None = None, rounds: 
     lead = np.sqrt(second) - np.sqrt(first)
     sums, mass = totals(points, labels, k, weights), np.bincount(labels, weights, k).astype(float)
     sizes, drift = np.bincount(labels, minlength=k), np.zeros(k)
-    for remaining in reversed(range(rounds)):
+    overshoot = 0.0
+    for done in range(1, rounds + 1):
         if not sizes.all():
             lead[_fill_empty(points, centres, labels)] = -np.inf
             sums, mass = totals(points, labels, k, weights), np.bincount(labels, weights, k).astype(float)
             sizes = np.bincount(labels)
         previous, centres = centres, sums / mass[:, None]
-        if not remaining:
+        if done == rounds:
             break
+        centres += overshoot * (centres - previous)
         steps = np.sqrt(squares(centres - previous))
         drift += steps + steps.max()
         unsure = np.flatnonzero(lead < drift.take(labels))
         new, first, second = nearest(points.take(unsure, 0), centres)
         lead[unsure] = np.sqrt(second) - np.sqrt(first) + drift[new]
         changed = new != labels[unsure]
-        if not changed.any():
+        if not (overshoot or changed.any()):
             break
+        overshoot = _OVERSHOOT if done >= _PLAIN_ROUNDS and changed.sum() > k else 0.0
         movers, new = unsure[changed], new[changed]
         moving, share = points[movers], None if weights is None else weights[movers]
         for sign, clusters in (-1, labels[movers]), (1, new):

@@ -90,7 +90,7 @@ def ward(points: Array, progress: Progress = unwatched) -> Array:
         ones = np.flatnonzero((partner[partner] == everyone) & (everyone < partner))
         if not len(ones):
             # Tied clusters can point round in a ring. The cheapest merge of all is right in any case.
-            ones = costs.argmin(keepdims=True)
+            ones = costs.argmin(0, keepdims=True)
         others = partner[ones]
         merges.append(np.column_stack([nodes[ones], nodes[others], np.sqrt(2 * costs[ones])]))
         sizes[ones] += sizes[others]

@@ -43,7 +43,8 @@ def assert_no_worse_than_scikit_learn(points, k):
 
 
 @pytest.mark.parametrize(
-    ("rows", "columns", "k", "spread"), [(200, 2, 5, 4), (1000, 8, 20, 3), (1000, 3, 10, 50), (30_000, 6, 25, 2)]
+    ("rows", "columns", "k", "spread"),
+    [(200, 2, 5, 4), (1000, 8, 20, 3), (1000, 3, 10, 50), (30_000, 6, 25, 2), (30_000, 8, 12, 4)],
 )
 def test_inertia_on_generated_tables(rows, columns, k, spread):
     assert_no_worse_than_scikit_learn(planted(rows, columns, k, spread, 1)[0], k)
@@ -91,7 +92,8 @@ def test_no_cluster_is_empty_and_equal_rows_stay_together(rows, data):
     assert len(set(zip(rows, labels, strict=True))) == len(set(rows))
 
 
-def test_skipping_points_changes_nothing():
+def test_skipping_points_changes_nothing(monkeypatch):
+    monkeypatch.setattr("induce.cluster.lloyd._OVERSHOOT", 0)
     points = np.random.default_rng(0).normal(size=(3000, 3))
     plain = KMeans(9, init=points[:9], tol=0, max_iter=5000).fit(points)
     assert (settle(points, points[:9]).labels == plain.labels_).all()
