@@ -16,8 +16,9 @@ from induce.tables.table import BLANK, Array, Column, ReadOptions
 from induce.values import Kind, spell
 from induce.words import count, listing, quoted, tidy
 
-NO_VALUE = r"(?i:na|n/a|n\.a\.|nan|null|#+|#n/[ad]|#nv|#[^\W\d][\w/]*[!?])"
-"""What programs write in place of a number, spreadsheets' errors included."""
+SPREADSHEET_ERROR = r"#(?:N/[AD]|NV|[A-Z]{3,}(?:/0)?[!?])"
+NO_VALUE = rf"{SPREADSHEET_ERROR}|(?i:na|#?n/a|n\.a\.|nan|null|#+)"
+"""What programs write in place of a number."""
 _NO_NUMBER = re.compile(rf"{NO_VALUE}|(?i:none|nil|missing|unknown|[-+]?inf(?:inity)?|--?|[.\u2013\u2014])")
 _SAMPLE = 1000
 _GLANCE = 50

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from induce.errors import InduceError
-from induce.tables.cells import NO_VALUE, CellReader, is_no_number
+from induce.tables.cells import NO_VALUE, SPREADSHEET_ERROR, CellReader, is_no_number
 from induce.tables.dates import read_dates
 from induce.tables.identifiers import FRAME_INDEX
 from induce.tables.numbers import read_numbers
@@ -86,4 +86,4 @@ def read_class(reader: CellReader, name: str, insist: bool) -> Column:
     given = [None if re.fullmatch(NO_VALUE, value) else value for value in column.values]
     if any(given) and all(value is None or parse_number(value) is not None for value in given):
         return column.renamed(given).with_numbers_merged()
-    return column
+    return column.renamed([None if re.fullmatch(SPREADSHEET_ERROR, value) else value for value in column.values])

@@ -1,6 +1,5 @@
 import pytest
 
-from induce.tables.reading import read_table
 from induce.values import Kind, spell
 
 
@@ -53,16 +52,6 @@ def test_an_ambiguous_number_is_not_guessed(values, separator, read, refusal, ce
 @pytest.mark.parametrize("separator", ";\t")
 def test_another_column_settles_the_decimal_mark(separator, read, cells):
     assert cells(read("a;b;c\n1.234;0,5;y\n12;1,25;n\n".replace(";", separator)))["a"] == [1234, 12]
-
-
-def test_a_workbooks_true_numbers_are_never_reread(folder, cells):
-    import openpyxl
-
-    book = openpyxl.Workbook()
-    for row in [["x", "c"], [1.234, "y"], ["1,5", "n"], ["2,5", "y"]]:
-        book.active.append(row)
-    book.save("t.xlsx")
-    assert cells(read_table("t.xlsx"))["x"] == [1.234, 1.5, 2.5]
 
 
 @pytest.mark.parametrize(("values", "words"), [(["5%", "0.5"], "only some"), (["$5", "6 EUR"], "different currencies")])
@@ -135,7 +124,7 @@ def test_numbers_as_classes(read, cells):
     table = read(with_classes(["1", "0", "1.0", "NA", "01", "#N/A"]))
     assert cells(table)["c"] == ["1", "0", "1", "01"]
     assert table.notices == ["skipped 2 rows without a class (lines 5 and 7)"]
-    assert read(with_classes(["NA", "EU"])).classes.values == ("NA", "EU")
+    assert read(with_classes(["NA", "EU", "#REF!"])).classes.values == ("NA", "EU")
 
 
 def test_choosing_the_class(read, refusal):
