@@ -66,7 +66,7 @@ def _report(table: Table, facts: dict[str, Any]) -> list[str]:
     repeats, disputes = facts["duplicates"], facts["contradictions"]
     lines.append(f"Duplicates: {count(len(repeats), 'row')} ({on_lines(repeats)})" if repeats else "Duplicates: none")
     lines.append(f"Contradictions: {count(len(disputes), 'case') if disputes else 'none'}")
-    return lines + [f"  {on_lines(group)} differ only in their class" for group in disputes[:5]]
+    return lines + [f"  {on_lines(group)} give one case different classes" for group in disputes[:5]]
 
 
 @click.command()

@@ -11,6 +11,7 @@ from induce.tables.association import cross_table
 from induce.tables.table import Array, Column, Table
 
 _MOST_COUNTS = 20_000_000
+_MOST_COMPARISONS = 1_000_000_000
 
 
 class ColumnProfile(NamedTuple):
@@ -40,6 +41,26 @@ def _gain(scale: Scale, slots: Array, classes: Column | None) -> float | None:
     return max(0.0, float(disorder(counts.sum(1, keepdims=True))[0] - left) / len(slots) / math.log(2))
 
 
+def _clashes_through_stars(slots: list[tuple[Column, Array]], case: Array, labels: Array) -> list[Array]:
+    """Each row that has a `*`, with the different rows of another class that cover some case of its own."""
+    starred = np.zeros(len(case), bool)
+    for column, _ in slots:
+        starred |= False if column.stars is None else column.stars
+    groups = []
+    unvisited = np.ones(len(case), bool)
+    for row in np.flatnonzero(starred)[: _MOST_COMPARISONS // max(1, len(case) * len(slots))]:
+        unvisited[row] = False
+        rivals = unvisited & (labels != labels[row]) & (case != case[row])
+        for column, values in slots:
+            if column.stars is None:
+                rivals &= values == values[row]
+            elif not column.stars[row]:
+                rivals &= (values == values[row]) | column.stars
+        if rivals.any():
+            groups.append(np.sort(np.append(np.flatnonzero(rivals), row)))
+    return groups
+
+
 def profile(table: Table) -> Profile:
     def look_at(column: Column) -> tuple[ColumnProfile, Array]:
         scale = Scale.exact(column)
@@ -66,6 +87,8 @@ def profile(table: Table) -> Profile:
     disputed = np.flatnonzero((np.bincount(case[firsts]) > 1)[case])
     disputed = disputed[case[disputed].argsort(kind="stable")]
     groups = np.split(disputed, np.flatnonzero(np.diff(case[disputed])) + 1) if len(disputed) else []
+    in_use = [(found.column, slots) for found, slots in looks if not found.column.set_aside]
+    groups += _clashes_through_stars(in_use, case, labels)
     duplicates = np.ones(len(table), bool)
     duplicates[firsts] = False
     return Profile([found for found, _ in looks], np.flatnonzero(duplicates), sorted(groups, key=lambda rows: rows[0]))

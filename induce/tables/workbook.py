@@ -3,6 +3,7 @@
 import io
 import re
 from datetime import date, datetime
+from typing import Any
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
@@ -45,7 +46,7 @@ def _main_sheet(workbook: CalamineWorkbook) -> str:
 def _records(grid: CalamineSheet, source: str) -> list[Record]:
     if grid.total_height * grid.total_width > _MAX_CELLS:
         raise InduceError(f"the sheet {quoted(grid.name)} spans over {_MAX_CELLS:,} cells; save it as CSV", source)
-    rows = grid.to_python(skip_empty_area=False, preserve_errors=True)
+    rows: list[list[Any]] = grid.to_python(skip_empty_area=False, preserve_errors=True)
     # A cell merged down a column shows one value for all its rows, but stores it in the first.
     for (top, left), (bottom, right) in grid.merged_cell_ranges or ():
         for row in rows[top + 1 : bottom + 1] if left == right else ():

@@ -15,7 +15,7 @@ def test_the_facts(induce, file):
         ("number", 2, 1, "1 to 5"),
     ]
     report = induce("describe", "t.csv").stdout
-    assert "set aside: an identifier" in report and "60.0%" in report and "lines 5 and 6 differ" in report
+    assert "set aside: an identifier" in report and "60.0%" in report and "lines 5 and 6 give" in report
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -38,5 +38,10 @@ def test_a_table_without_a_usable_class_is_still_described(induce, file):
 
 
 def test_a_star_is_not_a_blank(induce, file):
-    facts = json.loads(induce("describe", file("t.ex", "c,a\ny,*\nn,?\nn,p\n"), "--json").stdout)
+    facts = json.loads(induce("describe", file("t.ex", "c,a\ny,*\ny,?\ny,p\n"), "--json").stdout)
     assert (facts["columns"][0]["blanks"], facts["contradictions"]) == (1, [])
+
+
+def test_a_star_contradicts_the_rows_it_covers(induce, file):
+    file("t.ex", "c,a,b\ny,*,u\nn,p,u\nn,p,v\ny,q,u\nz,r,*\n")
+    assert json.loads(induce("describe", "t.ex", "--json").stdout)["contradictions"] == [[2, 3, 6]]
