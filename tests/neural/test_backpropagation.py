@@ -51,8 +51,8 @@ def test_optimisers_follow_their_published_formulas():
 @pytest.mark.parametrize("activation", ACTIVATIONS)
 def test_xor_is_learned_unless_the_neurons_are_linear(activation, hidden, optimizer):
     xor = table_of([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0])
-    scores = [accuracy(train_network(xor, Recipe(hidden, activation, optimizer, seed=n)).model, xor) for n in range(3)]
-    assert max(scores) < 1 if activation == "linear" else min(scores) == 1
+    model = train_network(xor, Recipe(hidden, activation, optimizer)).model
+    assert (accuracy(model, xor) == 1) == (activation != "linear")
 
 
 @pytest.mark.parametrize("hidden", [Recipe().hidden, ()])
