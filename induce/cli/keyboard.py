@@ -23,7 +23,7 @@ def _edit_line(prompt: str, choices: Sequence[str]) -> str:
         buffer.cursor_position = len(buffer.text)
 
     for key, by in ("down", 1), ("tab", 1), ("up", -1):
-        keys.add(key)(lambda event, by=by: step(event, by))  # type: ignore[misc]
+        keys.add(key)(lambda event, by=by: step(event, by))
     typed: str = PromptSession(key_bindings=keys, output=create_output(sys.stderr)).prompt(prompt)
     return choices[shown.index(typed)] if typed in shown else typed
 

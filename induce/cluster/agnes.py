@@ -8,7 +8,7 @@ import numpy as np
 
 from induce.cluster.geometry import blocks, squares
 from induce.cluster.ward import ward
-from induce.errors import InduceError, missing_extra
+from induce.errors import InduceError
 from induce.learn.settings import Progress, unwatched
 from induce.parallel import each
 from induce.tables.table import Array
@@ -92,10 +92,8 @@ def agglomerate(points: Array, linkage: str, progress: Progress = unwatched) -> 
     check_size(len(points), linkage)
     if linkage == "ward":
         return Hierarchy(ward(points, progress))
-    try:
-        import fastcluster
-    except ImportError:
-        raise missing_extra(f"--linkage {linkage}", "cluster") from None
+    import fastcluster
+
     if linkage == "single":
         return Hierarchy(fastcluster.linkage_vector(points, linkage))
     return Hierarchy(fastcluster.linkage(_pair_distances(points), linkage, preserve_input=False))

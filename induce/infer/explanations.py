@@ -37,7 +37,8 @@ def _headline(rule: Rule) -> str:
 
 
 def why(session: Consultation, prompt: Prompt) -> list[str]:
-    state, lines = session.state, []
+    state = session.state
+    lines: list[str] = []
     for rule in reversed(prompt.trying):
         lead = "That in turn is needed for" if lines else "I am trying"
         lines.append(f"{lead} rule {rule.number}, which concludes {conclusion_text(rule.attribute, rule.value)}.")

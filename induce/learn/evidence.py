@@ -50,7 +50,8 @@ def with_blanks_barred(
 
     One undecided rule is enough to spoil a case, so the bars all go in first and the idle ones come out.
     """
-    rules, bars = list(rules), []
+    rules = list(rules)
+    bars: list[tuple[int, Condition]] = []
     for position, rule in enumerate(rules):
         doubted = (test.attribute for test in rule.conditions if not test.mentions_unknown)
         for name in dict.fromkeys(name for name in doubted if name in telling):

@@ -15,7 +15,7 @@ import polars as pl
 from induce.errors import InduceError
 from induce.files import STANDARD_STREAM, source_name
 from induce.tables.formats import BY_EXTENSION
-from induce.tables.reading import _OPENINGS, Source, find_table, read_sheet, sheet_from
+from induce.tables.reading import OPENINGS, Source, find_table, read_sheet, sheet_from
 from induce.tables.sheet import Sheet
 from induce.tables.table import ReadOptions
 from induce.words import listing, quoted
@@ -79,7 +79,7 @@ def _later_batch(source: Source, options: ReadOptions, first: Sheet, shift: int)
 def _batches(path: str, file: BinaryIO, options: ReadOptions, size: int) -> Iterator[Sheet]:
     opening = _whole_rows(file, size)
     if not (options.format or BY_EXTENSION.get(os.path.splitext(path)[1].lower()) == "csv"):
-        for form, pattern in _OPENINGS.items():
+        for form, pattern in OPENINGS.items():
             if re.match(pattern, opening[:100_000].removeprefix(b"\xef\xbb\xbf")):
                 yield sheet_from(Source(path, opening + file.read(), form), options, verbatim=True)
                 return

@@ -17,8 +17,10 @@ _HARMLESS = (
 def guarded(cells: pl.DataFrame) -> pl.DataFrame:
     """With an apostrophe before each such cell. Numbers and a lone sign are left alone."""
     texts = [name for name, dtype in cells.schema.items() if dtype == pl.String]
-    # Few columns hold any such cell, and this test is much the cheaper.
-    opens = cells.select(pl.nth(cells.get_column_index(name)).str.contains(_OPENS_FORMULA).any() for name in texts)
+    # Few columns hold any such cell, and this test is much the cheaper. Negative numbers must not trip it.
+    every = pl.col(pl.String)
+    words = every.filter(~every.cast(pl.Float64, strict=False).is_finite().fill_null(False))
+    opens = cells.select(words.str.contains(_OPENS_FORMULA).any())
     guarded_columns = []
     for name in texts:
         if opens[name][0]:

@@ -27,7 +27,8 @@ def _symbol_reason(column: Column) -> str | None:
 
 
 def _all_different_integers(numbers: np.ndarray) -> bool:
-    return bool((numbers == np.floor(numbers)).all() and (np.diff(np.sort(numbers)) > 0).all())
+    whole = (numbers == np.floor(numbers)) & (np.abs(numbers) < 2**63)
+    return bool(whole.all() and (np.diff(np.sort(numbers)) > 0).all())
 
 
 def _number_reason(column: Column) -> str | None:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from induce.tables.sheet import Sheet
 
 MAX_EX_BYTES = 64 << 20
-_OPENINGS = {
+OPENINGS = {
     "parquet": rb"PAR1",
     "xlsx": rb"PK\x03\x04|\xd0\xcf\x11\xe0",
     "ex": rb"(?i)\s*+(?:\(\*|[^\r\n]*?:[ \t]*number[ \t]*(?:[,\r\n]|\(\*))",
@@ -60,7 +60,7 @@ def open_source(path: str, options: ReadOptions = _DEFAULTS) -> Source:
         opening = content[:100_000].removeprefix(b"\xef\xbb\xbf")
         if options.encoding:
             opening = decode(content, source_name(path), options.encoding)[:100_000].encode(errors="replace")
-        form = next((name for name, pattern in _OPENINGS.items() if re.match(pattern, opening)), "csv")
+        form = next((name for name, pattern in OPENINGS.items() if re.match(pattern, opening)), "csv")
     if form == "c45" and path == STANDARD_STREAM:
         raise InduceError("a C4.5 table is two files, .names and .data, so it cannot be piped")
     return Source(path, content, form)

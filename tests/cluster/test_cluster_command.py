@@ -1,7 +1,6 @@
 import csv
 import io
 import json
-import sys
 
 import numpy as np
 import pytest
@@ -133,12 +132,6 @@ def test_a_distance_table_that_cannot_fit_is_refused(induce, monkeypatch):
     assert len(column(induce("cluster", "agnes", CUSTOMERS, "--linkage", "single").stdout)) == 120
     monkeypatch.setattr(agnes, "MAX_ROWS", 100)
     assert "cluster kmeans" in induce("cluster", "agnes", CUSTOMERS, status=2).stderr
-
-
-def test_without_fastcluster_ward_still_works(induce, monkeypatch):
-    monkeypatch.setitem(sys.modules, "fastcluster", None)
-    assert '"cluster" extra' in induce("cluster", "agnes", CUSTOMERS, "--linkage", "single", status=2).stderr
-    assert set(column(induce("cluster", "agnes", CUSTOMERS).stdout)) == set("1234")
 
 
 @pytest.mark.parametrize(
