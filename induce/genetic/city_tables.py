@@ -81,9 +81,9 @@ def _costs_to(reader: CellReader, city: str) -> Array:
     return parsed.column.data
 
 
-def _from_matrix(reader: CellReader, ignored: list[str]) -> Cities:
+def _from_matrix(reader: CellReader, columns: list[str], ignored: list[str]) -> Cities:
     sheet = reader.sheet
-    cities, rows = sheet.names, list(range(len(sheet)))
+    cities, rows = columns, list(range(len(sheet)))
     if len(cities) == len(sheet) + 1:
         corner, *cities = cities
         rows = _rows_by_name(reader, corner, cities)
@@ -121,8 +121,9 @@ def cities_of(sheet: Sheet, options: ReadOptions) -> Cities:
         found = [_column_called(pattern, names) for pattern in patterns]
         if all(found[:2]) and not (square and _has_empty_diagonal(sheet)):
             return _from_coordinates(reader, names, [name for name in found if name], patterns is _GLOBE)
-    if square:
-        return _from_matrix(reader, ignored)
+    # --ignore may name a city to leave out, or a column that is no part of the matrix.
+    if square or len(names) - len(sheet) in (0, 1):
+        return _from_matrix(reader, sheet.names if square else names, ignored)
     raise InduceError(
         f"has {count(len(sheet), 'row')} under {listing(map(quoted, sheet.names), 4)}. A cost matrix needs one row "
         "for each city in the header; coordinates need columns called x and y, or latitude and longitude",

@@ -150,4 +150,5 @@ def read_tour(text: str, source: str, size: int) -> Array:
     nodes = np.append(file.numbers("TOUR_SECTION"), -1)
     nodes = nodes[: (nodes == -1).argmax()]
     file.check_nodes("TOUR_SECTION", nodes, size)
-    return (nodes - 1).astype(int)
+    tour: Array = nodes.astype(int) - 1
+    return tour

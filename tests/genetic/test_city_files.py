@@ -88,6 +88,11 @@ def test_faults(induce, text, message):
     assert message in induce("ga", "tsp", "-", input=text, status=2).stderr
 
 
+@pytest.mark.parametrize("text", ["a,b,c\n0,1,5\n2,0,5\n5,5,0\n", ",a,b,c\na,0,1,north\nb,2,0,south\n"])
+def test_ignore_leaves_out_a_city_or_a_column_of_notes(induce, text):
+    assert induce("ga", "tsp", "-", "--ignore", "c", input=text).stdout.endswith("length 3\na\nb\n")
+
+
 def test_no_route_is_no_result(induce):
     result = induce("ga", "tsp", "-", input="a,b,c\n0,1,\n1,0,1\n,1,0\n", status=1)
     assert not result.stdout
