@@ -103,6 +103,8 @@ def build(
     if table is None:
         if not streams.is_interactive():
             raise click.UsageError("Name a TABLE, or - to read standard input.")
+        if output or tree_file:
+            raise click.UsageError("-o and --tree need a TABLE; without one, the dialogue asks where to write.")
         from induce.cli.build_dialogue import run_dialogue
 
         run_dialogue(reading, settings, force)
@@ -110,11 +112,14 @@ def build(
     streams.claim_outputs([output, tree_file], input_paths(table), force)
     cases = read_table(table, reading)
     model = learn(cases, settings)
+    results = {tree_file: tree_text(model)} if tree_file else {}
+    results.setdefault(output or STANDARD_STREAM, kb_text(model.kb))
+    printed = results.pop(STANDARD_STREAM, "")
+    # Files come first, because a closed pipe ends the command.
+    for path, text in results.items():
+        streams.write(text, path)
     if tree_file != STANDARD_STREAM:
         _show_tree(model)
-    if tree_file:
-        streams.write(tree_text(model), tree_file)
-    if output or tree_file != STANDARD_STREAM:
-        streams.write(kb_text(model.kb), output)
+    streams.write(printed)
     for line in summary(cases, model, settings.method):
         streams.say(line)

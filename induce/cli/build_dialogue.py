@@ -1,5 +1,7 @@
 """`induce build` with no file: the dialogue of the 1986 manual."""
 
+import os
+
 from induce.cli import streams
 from induce.cli.build import learn, summary, tree_text
 from induce.errors import InduceError
@@ -9,15 +11,16 @@ from induce.tables.reading import input_paths, read_table
 from induce.tables.table import ReadOptions
 
 
-def _ask(prompt: str) -> str:
+def _ask_path(prompt: str) -> str:
     if (answer := streams.read_line(f"\n{prompt} ")) is None:
         raise EOFError
-    return answer.strip()
+    # No shell stands between the user and this prompt.
+    return os.path.expanduser(answer.strip())
 
 
 def _offer(what: str, text: str, inputs: list[str], force: bool) -> None:
     while True:
-        path = _ask(f"Output the {what} to what file (Press <ENTER> for screen) ?")
+        path = _ask_path(f"Output the {what} to what file (Press <ENTER> for screen) ?")
         try:
             streams.claim_outputs([path], inputs, force)
             streams.write(text, path)
@@ -30,14 +33,14 @@ def _offer(what: str, text: str, inputs: list[str], force: bool) -> None:
 def run_dialogue(reading: ReadOptions, settings: Settings, force: bool) -> None:
     inputs: list[str] = []
     try:
-        while path := _ask("Example File (Press <ENTER> to quit.) :"):
+        while path := _ask_path("Example File (Press <ENTER> to quit.) :"):
+            inputs += input_paths(path)
             try:
                 table = read_table(path, reading)
                 model = learn(table, settings)
             except InduceError as fault:
                 streams.show(f"error: {fault}")
                 continue
-            inputs += input_paths(path)
             streams.say("\n".join(summary(table, model, settings.method)))
             if model.tree:
                 _offer("tree", tree_text(model), inputs, force)

@@ -6,12 +6,13 @@ from functools import lru_cache
 
 from induce.kb.model import Condition, KnowledgeBase, Op, Rule
 from induce.values import spell
-from induce.words import UNPRINTABLE, printable
+from induce.words import UNPRINTABLE, printable, tidy
 
 RUN_ON = re.compile(r"\s(?:and|or|then)\s.*?(?:\sis\s|\s[<>=]+\s)", re.IGNORECASE)
 """A bare value that looks like a second condition typed on the same line."""
 
-_NEVER_BARE = rf'^$|^[\s"]|\s$|\(\*|[{UNPRINTABLE}]'
+_LONGEST_BARE = 2_000
+_NEVER_BARE = rf'^$|^"|\(\*|[{UNPRINTABLE}]'
 _NAME_NEEDS_QUOTES = re.compile(rf"{_NEVER_BARE}|[<>]|(?:^|\s)is(?:\s|$)", re.IGNORECASE)
 _VALUE_NEEDS_QUOTES = re.compile(
     rf"{_NEVER_BARE}|,|^[?.]$|^not(?:\s|$)|^n?one\s+of(?:\s|$)|(?:^|\s)or\s+\?$|\[ *\d+ +of +\d+ *\]$",
@@ -19,18 +20,24 @@ _VALUE_NEEDS_QUOTES = re.compile(
 )
 
 
-def _as_string(text: str) -> str:
+def string_text(text: str) -> str:
     return printable(json.dumps(text, ensure_ascii=False))
+
+
+def _bare_unless(text: str, *patterns: re.Pattern[str]) -> str:
+    """Bare text is tidied when it is read, so text that tidying would change needs quotes too."""
+    bare = len(text) <= _LONGEST_BARE and text == tidy(text) and not any(it.search(text) for it in patterns)
+    return text if bare else string_text(text)
 
 
 @lru_cache(maxsize=4096)
 def name_text(name: str) -> str:
-    return _as_string(name) if _NAME_NEEDS_QUOTES.search(name) else name
+    return _bare_unless(name, _NAME_NEEDS_QUOTES)
 
 
 @lru_cache(maxsize=4096)
 def value_text(value: str) -> str:
-    return _as_string(value) if _VALUE_NEEDS_QUOTES.search(value) or RUN_ON.search(value) else value
+    return _bare_unless(value, _VALUE_NEEDS_QUOTES, RUN_ON)
 
 
 def predicate_text(condition: Condition) -> str:

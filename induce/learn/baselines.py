@@ -3,7 +3,7 @@
 import numpy as np
 
 from induce.kb.model import Condition, Op, Rule
-from induce.learn.grid import FIRST_VALUE, Scale
+from induce.learn.grid import FIRST_VALUE, SPARE_SLOT, Scale
 from induce.learn.thresholds import either_side
 from induce.parallel import each
 from induce.tables.association import cross_table
@@ -46,7 +46,11 @@ def _intervals(scale: Scale, counts: Array, smallest: int) -> list[_Branch]:
 
 def _branches(column: Column, classes: Column) -> list[_Branch]:
     scale = Scale.exact(column)
-    counts = cross_table(scale.slots(column.data), classes.data, scale.size, len(classes.values))
+    slots = scale.slots(column.data)
+    if column.stars is not None:
+        # A don't-care is no blank, and speaks for no value more than another.
+        slots[column.stars] = SPARE_SLOT
+    counts = cross_table(slots, classes.data, scale.size, len(classes.values))
     branches: list[_Branch] = [((Condition(column.name, Op.UNKNOWN),), counts[0])]
     if column.ordered and len(scale.edges):
         # Holte's sizes, raised on large tables, where runs of six rows are mere noise.

@@ -6,14 +6,15 @@ import numpy as np
 
 from induce.errors import InduceError
 from induce.kb.model import KnowledgeBase, Rule, default_prompt
-from induce.learn.id3 import grow_exact
+from induce.learn.id3 import ExactTree, grow_exact
 from induce.learn.settings import METHODS, Progress, Settings, unwatched
-from induce.learn.tree import Tree, leaves, rules_of, shortest_form
+from induce.learn.tree import Tree, leaves, rules_of, shortest_form, tidy_branches
 from induce.tables.table import EXACT_BELOW_ROWS, Table
 from induce.words import count, listing, on_lines, printable, quoted
 
 MAX_CLASSES = 5000
 MAX_PRUNED_CLASSES = 1000
+_CONTRADICTIONS_SHOWN = 5
 _DEFAULTS = Settings()
 
 
@@ -47,6 +48,12 @@ def exact_or_pruned(table: Table, settings: Settings) -> tuple[bool, str]:
     return False, "for accuracy on new cases"
 
 
+def _limit_classes(table: Table, most: int, words: str) -> None:
+    if len(table.classes.values) > most:
+        cause = f"{quoted(table.classes.name)} has {len(table.classes.values):,} classes; {words} {most:,}"
+        raise InduceError(f"{cause}. Is --class needed?", table.source)
+
+
 def _knowledge_base(rules: list[Rule], values: dict[str, tuple[str, ...]]) -> KnowledgeBase:
     tested = dict.fromkeys(test.attribute for rule in rules for test in rule.conditions)
     # The 1986 program wrote its prompts last used first.
@@ -55,13 +62,34 @@ def _knowledge_base(rules: list[Rule], values: dict[str, tuple[str, ...]]) -> Kn
     return KnowledgeBase(tuple(rule._replace(number=at) for at, rule in enumerate(rules, 1)), prompts, listed)
 
 
-def _exact(table: Table, settings: Settings, reason: str) -> Model:
-    grown, classes = grow_exact(table), table.classes
+def _contradiction_warnings(table: Table, grown: ExactTree) -> list[str]:
+    classes, warnings = table.classes, []
+    for rows in grown.contradictions[:_CONTRADICTIONS_SHOWN]:
+        values = listing(dict.fromkeys(str(classes.value_at(row)) for row in rows))
+        lines = on_lines(table.lines[list(rows)].tolist(), 8)
+        warnings.append(f"{lines} contradict each other: the same case is given {quoted(classes.name)} {values}")
+    if (more := len(grown.contradictions) - _CONTRADICTIONS_SHOWN) > 0:
+        warnings.append(f"and {count(more, 'more contradiction')}")
+    return warnings
+
+
+def _last_resort_warnings(table: Table, kb: KnowledgeBase) -> list[str]:
+    tested = {test.attribute for test in kb.conditions()}
+    names = [quoted(column.name) for column in table.attributes if column.set_aside and column.name in tested]
+    return [f"used {listing(names)} as a last resort: nothing else tells some examples apart"] if names else []
+
+
+def _exact(table: Table, method: str, reason: str, progress: Progress) -> Model:
+    grown, classes = grow_exact(table, progress), table.classes
+    warnings = _contradiction_warnings(table, grown)
     tree: Tree | None = grown.tree
-    if settings.method == "rules":
+    if method == "rules":
         from induce.learn.exact_list import exact_list
 
         rules, tree = exact_list(table, grown), None
+        # The leaves' evidence does not fit shortened rules. Scoring counts afresh, but takes `*` for unknown.
+        if warnings and all(column.stars is None for column in table.attributes):
+            return _measured(table, rules, None, True, reason)._replace(warnings=warnings)
     else:
         rules = rules_of(grown.tree, classes.name)
     wrong = {
@@ -70,16 +98,6 @@ def _exact(table: Table, settings: Settings, reason: str) -> Model:
         if leaf.evidence
         for row in rows[classes.data[rows] != classes.values.index(leaf.value)].tolist()
     }
-    warnings = []
-    for rows in grown.contradictions[:5]:
-        values = listing(dict.fromkeys(str(classes.value_at(row)) for row in rows))
-        lines = on_lines(table.lines[list(rows)].tolist(), 8)
-        warnings.append(f"{lines} contradict each other: the same case is given {quoted(classes.name)} {values}")
-    if len(grown.contradictions) > 5:
-        warnings.append(f"and {count(len(grown.contradictions) - 5, 'more contradiction')}")
-    tested = {test.attribute for rule in rules for test in rule.conditions}
-    if resorted := [quoted(column.name) for column in table.attributes if column.set_aside and column.name in tested]:
-        warnings.append(f"used {listing(resorted)} as a last resort: nothing else tells some examples apart")
     return Model(_knowledge_base(rules, {}), tree, True, reason, len(wrong), warnings)
 
 
@@ -91,11 +109,7 @@ def _pruned(table: Table, settings: Settings, progress: Progress) -> tuple[list[
     from induce.learn.sample import draw_sample
 
     classes = table.classes
-    if len(classes.values) > MAX_PRUNED_CLASSES:
-        cause = (
-            f"{quoted(classes.name)} has {len(classes.values):,} classes; pruning takes up to {MAX_PRUNED_CLASSES:,}"
-        )
-        raise InduceError(f"{cause}. Is --class needed?", table.source)
+    _limit_classes(table, MAX_PRUNED_CLASSES, "pruning takes up to")
     if not (width := sum(not column.set_aside for column in table.attributes)):
         rules = zero_r(table)
         return rules, Tree(rules[0].value) if settings.method == "tree" else None
@@ -116,18 +130,6 @@ def _pruned(table: Table, settings: Settings, progress: Progress) -> tuple[list[
     return with_blanks_barred(rules, part, telling, sample.price + len(part) / 1000, settings.max_depth), None
 
 
-def _simplify_branches(tree: Tree, values: dict[str, tuple[str, ...]]) -> None:
-    """Have each branch of a pruned tree name only the values that can still reach it."""
-    stack = [(tree, values)]
-    while stack:
-        node, possible = stack.pop()
-        for at, (test, child) in enumerate(node.branches):
-            node.branches[at] = (shortest_form(test, possible), child)
-            listed = set(test.values)
-            narrowed = {test.attribute: tuple(v for v in possible[test.attribute] if v in listed)} if listed else {}
-            stack.append((child, possible | narrowed))
-
-
 def _measured(table: Table, rules: list[Rule], tree: Tree | None, exact: bool, reason: str) -> Model:
     """Rules for records get their evidence, and lists of the values there can be."""
     from induce.learn.evidence import try_rules
@@ -144,25 +146,32 @@ def _measured(table: Table, rules: list[Rule], tree: Tree | None, exact: bool, r
     if tree:
         for (_, leaf), rule in zip(leaves(tree), rules, strict=True):
             leaf.evidence = rule.evidence
-        _simplify_branches(tree, values)
+        tidy_branches(tree, values)
     return Model(_knowledge_base(rules, values), tree, exact, reason, trial.wrong, [])
 
 
-def build_model(table: Table, settings: Settings = _DEFAULTS, progress: Progress = unwatched) -> Model:
-    if settings.method not in METHODS:
-        raise InduceError(f"the method must be {listing(METHODS, last='or')}, not {quoted(settings.method)}")
-    if len(table.classes.values) > MAX_CLASSES:
-        cause = f"{quoted(table.classes.name)} has {len(table.classes.values):,} classes; the limit is {MAX_CLASSES:,}"
-        raise InduceError(f"{cause}. Is --class needed?", table.source)
+def _by_method(table: Table, settings: Settings, progress: Progress) -> Model:
     exact, reason = exact_or_pruned(table, settings)
     if settings.method == "prism":
         from induce.learn.prism import prism
 
-        return _measured(table, prism(table, progress), None, exact, reason)
+        model = _measured(table, prism(table, progress), None, exact, reason)
+        if exact and model.wrong:
+            model.warnings.extend(_contradiction_warnings(table, grow_exact(table)))
+        return model
     if settings.method in ("oner", "zeror"):
         from induce.learn.baselines import one_r, zero_r
 
         return _measured(table, (one_r if settings.method == "oner" else zero_r)(table), None, False, reason)
     if exact:
-        return _exact(table, settings, reason)
+        return _exact(table, settings.method, reason, progress)
     return _measured(table, *_pruned(table, settings, progress), False, reason)
+
+
+def build_model(table: Table, settings: Settings = _DEFAULTS, progress: Progress = unwatched) -> Model:
+    if settings.method not in METHODS:
+        raise InduceError(f"the method must be {listing(METHODS, last='or')}, not {quoted(settings.method)}")
+    _limit_classes(table, MAX_CLASSES, "the limit is")
+    model = _by_method(table, settings, progress)
+    model.warnings.extend(_last_resort_warnings(table, model.kb))
+    return model

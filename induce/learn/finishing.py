@@ -1,6 +1,8 @@
 """From tests on a sample's slots to conditions on the whole table, with exact thresholds."""
 
+import math
 from collections.abc import Callable, Sequence
+from functools import cache, partial
 
 import numpy as np
 
@@ -10,6 +12,8 @@ from induce.learn.thresholds import either_side
 from induce.learn.tree import Tree, with_condition
 from induce.learn.tree_search import Node
 from induce.tables.table import Array, Table
+
+_LARGEST = float(np.finfo(float).max)
 
 
 class _Cut:
@@ -26,7 +30,7 @@ class _Cut:
         self.sides: tuple[Condition, Condition] | None = None
 
     def answers(self, rows: Array) -> Array:
-        data = self.column.data if len(rows) == len(self.column.data) else self.column.data.take(rows)
+        data = self.column.data.take(rows)
         if not self.column.ordered:
             return np.asarray(self.passes.take(self.scale.edges).take(data))
         # Comparing with NaN gives no, which settles the blanks.
@@ -51,14 +55,14 @@ class _Cut:
             if worth.max() > worth[now]:
                 best = np.flatnonzero(worth == worth.max())
                 taken = int(best[len(best) // 2])
-                self.limit = float(numbers[taken - 1] if taken else np.nextafter(numbers[0], -np.inf))
+                self.limit = float(numbers[taken - 1]) if taken else math.nextafter(numbers[0], -math.inf)
         if not len(numbers) or not numbers[0] <= self.limit < numbers[-1]:
             numbers = data
         low, high = numbers[numbers <= self.limit], numbers[numbers > self.limit]
         low_end = float(low.max()) if len(low) else self.limit
-        high_end = float(high.min()) if len(high) else float(max(end, np.nextafter(low_end, np.inf)))
-        self.sides = below, _ = either_side(self.column, low_end, high_end)
-        self.limit = below.bound if below.op is Op.LE else float(np.nextafter(below.bound, -np.inf))
+        high_end = float(high.min()) if len(high) else max(float(end), math.nextafter(low_end, math.inf))
+        self.sides = below, _ = either_side(self.column, max(low_end, -_LARGEST), min(high_end, _LARGEST))
+        self.limit = below.bound if below.op is Op.LE else math.nextafter(below.bound, -math.inf)
 
     def condition(self, answer: bool) -> Condition:
         name = self.column.name
@@ -81,6 +85,10 @@ def finish_tree(root: Node, scales: Sequence[Scale], table: Table, class_weights
     def cut_of(test: Test) -> _Cut:
         return cuts.get(id(test)) or cuts.setdefault(id(test), _Cut(test, scales))
 
+    @cache
+    def has_blanks(attribute: int) -> bool:
+        return bool(scales[attribute].column.blanks().any())
+
     def right(node: Node, rows: Array) -> Array:
         correct = labels.take(rows) == node.label
         if node.test and len(rows):
@@ -101,12 +109,16 @@ def finish_tree(root: Node, scales: Sequence[Scale], table: Table, class_weights
             lambda near: (right(on_yes, near).astype(float) - right(on_no, near)) * class_weights[labels[near]],
         )
         yes = cut.answers(rows)
-        if yes.all() or not yes.any():
-            return finished(on_yes if yes.all() else on_no, rows)
-        branches = [
-            (cut.condition(True), finished(on_yes, rows[yes])),
-            (cut.condition(False), finished(on_no, rows[~yes])),
-        ]
+        tests = cut.condition(True), cut.condition(False)
+        known = yes[~cut.column.take(rows).blanks()] if has_blanks(node.test.attribute) else yes
+        if known.all() or not known.any():
+            # The test parts no two values, so at most it asks whether there is one.
+            values_pass = bool(known[0] if len(known) else yes[0])
+            if (yes == values_pass).all() or not cut.scale.telling_blanks:
+                return finished(on_yes if values_pass else on_no, rows)
+            sides = Condition(cut.column.name, Op.KNOWN), Condition(cut.column.name, Op.UNKNOWN)
+            tests = sides if values_pass else sides[::-1]
+        branches = [(tests[0], finished(on_yes, rows[yes])), (tests[1], finished(on_no, rows[~yes]))]
         # The branch that takes the blanks comes first, so that no undecided rule precedes it.
         branches.sort(key=lambda it: (not (it[0].or_unknown or it[0].op is Op.UNKNOWN), it[0].op in (Op.GT, Op.GE)))
         tree = Tree(branches=branches)
@@ -147,7 +159,7 @@ def finish_list(
         for cut in tests:
             if cut.has_threshold:
                 reaching = passing(rows, [other for other in tests if other is not cut])
-                cut.settle(reaching, lambda near, position=position: gain_of_covering(position, near))  # type: ignore[misc]
+                cut.settle(reaching, partial(gain_of_covering, position))
             conditions = with_condition(conditions, cut.condition(True))
         if len(covered := passing(rows, tests)):
             remaining[covered] = False

@@ -123,6 +123,12 @@ class Grid:
         return present, counts.astype(float, copy=False)
 
 
+def attribute_tiers(columns: Sequence[Column]) -> list[Array]:
+    """The positions of the ordinary columns, and then of those that are only a last resort."""
+    aside = np.array([bool(column.set_aside) for column in columns], bool)
+    return [tier for tier in (np.flatnonzero(~aside), np.flatnonzero(aside)) if len(tier)]
+
+
 def disorder(counts: Array) -> Array:
     """For each column of class weights, its entropy in nats times its total weight."""
     totals = counts.sum(0)

@@ -6,7 +6,17 @@ import numpy as np
 
 from induce.errors import InduceError
 from induce.kb.model import Condition, Evidence, Op
-from induce.learn.grid import BLANK_SLOT, FIRST_VALUE, SPARE_SLOT, Grid, disorder, run_starts, running_totals
+from induce.learn.grid import (
+    BLANK_SLOT,
+    FIRST_VALUE,
+    SPARE_SLOT,
+    Grid,
+    attribute_tiers,
+    disorder,
+    run_starts,
+    running_totals,
+)
+from induce.learn.settings import Progress, unwatched
 from induce.learn.thresholds import either_side
 from induce.learn.tree import Tree
 from induce.tables.table import Array, Table
@@ -20,7 +30,7 @@ _TIE = 1e-9
 class ExactTree(NamedTuple):
     tree: Tree
     rows: dict[Tree, Array]
-    """The examples that reach each node."""
+    """The examples that reach each leaf."""
     contradictions: list[tuple[int, ...]]
     """Sets of rows that describe the same case and disagree about it."""
 
@@ -34,12 +44,9 @@ class _Split(NamedTuple):
 
 class _Grower:
     def __init__(self, table: Table) -> None:
-        self.table = table
         self.grid = Grid.exact(table.attributes, len(table))
         self.labels = table.classes.data.astype(np.intp)
         self.star_counts = (self.grid.slots == SPARE_SLOT).sum(0)
-        aside = np.array([bool(column.set_aside) for column in table.attributes], bool)
-        self.tiers = [tier for tier in (np.flatnonzero(~aside), np.flatnonzero(aside)) if len(tier)]
 
     def _best_among(self, rows: Array, labels: Array, label_count: int, attributes: Array) -> _Split | None:
         grid = self.grid
@@ -72,13 +79,13 @@ class _Grower:
         best = tied[owners[tied].argmin()]
         return _Split(float(costs[best]), int(attributes[owners[best]]), int(slots[best]))
 
-    def best_split(self, rows: Array) -> _Split | None:
+    def best_split(self, rows: Array, tiers: list[Array]) -> _Split | None:
         present = np.bincount(self.labels[rows]) > 0
         labels, label_count = (present.cumsum() - 1)[self.labels[rows]], int(present.sum())
         if label_count == 1:
             return None
         step = max(1, _MOST_COUNTS // (len(rows) * label_count))
-        for tier in self.tiers:
+        for tier in tiers:
             best = None
             for start in range(0, len(tier), step):
                 split = self._best_among(rows, labels, label_count, tier[start : start + step])
@@ -124,7 +131,7 @@ class _Grower:
         """The majority class; on a tie that of the most specific example, and then of the first."""
         counts = np.bincount(self.labels[rows])
         tied = rows[counts[self.labels[rows]] == counts.max()]
-        return int(self.labels[min(tied, key=lambda row: (self.star_counts[row], row))] if len(counts) > 1 else 0)
+        return int(self.labels[tied[np.lexsort((tied, self.star_counts[tied]))[0]]])
 
 
 def _around_one_number(node: Tree) -> list[Tree]:
@@ -137,46 +144,65 @@ def _around_one_number(node: Tree) -> list[Tree]:
     return [inner]
 
 
-def grow_exact(table: Table) -> ExactTree:
-    grower = _Grower(table)
-    grid, classes = grower.grid, table.classes.values
-    root = Tree()
-    reach = {root: np.arange(len(table))}
-    settled: dict[Tree, tuple[int, ...]] = {root: ()}
-    contradictions: dict[tuple[int, ...], None] = {}
-    stack, inner = [root], []
-    all_tiers = grower.tiers
+def _grow(table: Table, progress: Progress) -> tuple[Tree, list[Tree], dict[Tree, Array]]:
+    """The root, the questions with parents before children, and the rows of each leaf."""
+    grower, root = _Grower(table), Tree()
+    questions: list[Tree] = []
+    leaf_rows: dict[Tree, Array] = {}
+    stack = [(root, np.arange(len(table)), attribute_tiers(table.attributes))]
+    placed = 0
     while stack:
-        node = stack.pop()
-        rows, done = reach.pop(node), settled.pop(node)
-        # A don't-care stays in the rows below a split on its attribute, but has nothing more to say.
-        grower.tiers = [kept for tier in all_tiers if len(kept := tier[~np.isin(tier, done)])] if done else all_tiers
-        if (split := grower.best_split(rows)) is None:
-            reach[node] = rows
-            node.value = classes[grower.winner(rows)]
+        node, rows, tiers = stack.pop()
+        if (split := grower.best_split(rows, tiers)) is None:
+            node.value, leaf_rows[node] = table.classes.values[grower.winner(rows)], rows
+            placed += len(rows)
+            progress(min(1, placed / len(table)))
             continue
-        inner.append(node)
-        starred = rows[grid.slots[split.attribute, rows] == SPARE_SLOT]
+        starred = rows[grower.grid.slots[split.attribute, rows] == SPARE_SLOT]
+        # A don't-care stays in the rows below a split on its attribute, but has nothing more to say.
+        other_tiers = [tier[tier != split.attribute] for tier in tiers]
         for condition, part in grower.branches(rows, split):
-            child = Tree()
-            node.branches.append((condition, child))
-            reach[child] = np.append(part, starred)
-            exhausted = len(starred) and (split.last_below < 0 or condition.op is Op.UNKNOWN)
-            settled[child] = (*done, split.attribute) if exhausted else done
-            stack.append(child)
-        inner += _around_one_number(node)
-        if len(inner) + len(reach) > MAX_STAR_NODES + 2 * len(table):
+            node.branches.append((condition, child := Tree()))
+            cuts_again = split.last_below >= 0 and condition.compares
+            stack.append((child, np.append(part, starred), tiers if cuts_again else other_tiers))
+        questions += [node, *_around_one_number(node)]
+        if len(questions) + len(leaf_rows) + len(stack) > MAX_STAR_NODES + 2 * len(table):
             cause = f"its don't-cares (*) make a tree of over {MAX_STAR_NODES:,} nodes; write these cases as .kb rules"
             raise InduceError(cause, table.source)
-    for rows in reach.values():
-        if (grower.labels[rows] != grower.labels[rows[0]]).any():
-            contradictions[tuple(sorted(rows.tolist()))] = None
-    for node in reversed(inner):
-        children = [child for _, child in node.branches]
-        node.collapse()
-        if not node.branches:
-            reach[node] = np.array(sorted({row for child in children for row in reach.pop(child).tolist()}))
-    for leaf, rows in reach.items():
-        right = int(np.count_nonzero(grower.labels[rows] == classes.index(leaf.value))) if contradictions else len(rows)
-        leaf.evidence = Evidence(right, len(rows)) if right < len(rows) else None
-    return ExactTree(root, reach, sorted(contradictions))
+    return root, questions, leaf_rows
+
+
+def _simplify(node: Tree, leaf_rows: dict[Tree, Array]) -> None:
+    """Make one leaf of a pointless question, or of an `is none of` branch and the values that agree with it."""
+
+    def merge(leaves: list[Tree], into: Tree) -> None:
+        # Sorting is left to Python because np.unique would load numpy.ma.
+        leaf_rows[into] = np.array(sorted({row for leaf in leaves for row in leaf_rows.pop(leaf).tolist()}))
+
+    children = [child for _, child in node.branches]
+    node.collapse()
+    if not node.branches:
+        merge(children, node)
+        return
+    *named, (others, rest) = node.branches
+    if others.op is not Op.IS_NOT or rest.branches:
+        return
+    agreeing = {leaf for test, leaf in named if test.op is Op.IS and not leaf.branches and leaf.value == rest.value}
+    merge([rest, *agreeing], rest)
+    named = [(test, child) for test, child in named if child not in agreeing]
+    values = tuple(value for test, _ in named for value in test.values)
+    node.branches = [*named, (others._replace(op=Op.IS_NOT if values else Op.KNOWN, values=values), rest)]
+
+
+def grow_exact(table: Table, progress: Progress = unwatched) -> ExactTree:
+    root, questions, leaf_rows = _grow(table, progress)
+    labels = table.classes.data
+    disputed = {tuple(sorted(rows.tolist())) for rows in leaf_rows.values() if (labels[rows] != labels[rows[0]]).any()}
+    for node in reversed(questions):
+        _simplify(node, leaf_rows)
+    if disputed:
+        label_of = {value: label for label, value in enumerate(table.classes.values)}
+        for leaf, rows in leaf_rows.items():
+            right = int(np.count_nonzero(labels[rows] == label_of[leaf.value]))
+            leaf.evidence = Evidence(right, len(rows)) if right < len(rows) else None
+    return ExactTree(root, leaf_rows, sorted(disputed))

@@ -1,10 +1,12 @@
 """PRISM (Cendrowska, "PRISM: an algorithm for inducing modular rules", 1987), with numbers and blanks."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from induce.errors import InduceError
 from induce.kb.model import Condition, Op, Rule
-from induce.learn.grid import BLANK_SLOT, FIRST_VALUE, SPARE_SLOT, Grid, run_starts, running_totals
+from induce.learn.grid import BLANK_SLOT, FIRST_VALUE, SPARE_SLOT, Grid, attribute_tiers, run_starts, running_totals
 from induce.learn.settings import Progress
 from induce.learn.thresholds import either_side
 from induce.learn.tree import with_condition
@@ -23,12 +25,11 @@ def _best_term(grid: Grid, rows: Array, wanted: Array, attributes: Array) -> tup
     ranged = grid.ordered[owner] & (slot >= FIRST_VALUE)
     upto = running_totals(counts * ranged, run_starts(owner))
     known = np.bincount(wanted[rows], minlength=2)[:, None] - (stars + blanks)[:, owner]
-    # Row 0 is "this value" or "up to here", row 1 "beyond here". A don't-care passes any term.
+    # Row 0 is "this value" or "up to here", row 1 "beyond here".
     covered = np.stack([np.where(ranged, upto, counts), (known - upto) * ranged], 1)
-    usable = (covered[1] > 0) & (slot != SPARE_SLOT)
-    covered += stars[:, None, owner]
-    usable = (usable | ((covered[1] > 0) & (covered.sum(0) > stars.sum(0)[owner]))) & (slot != SPARE_SLOT)
-    usable &= covered.sum(0) < len(rows)
+    # A rival's don't-care may meet any term. One of the class's own is not wholly covered by any.
+    covered[0] += stars[0, owner]
+    usable = (covered[1] > 0) & (covered[0] < np.count_nonzero(~wanted[rows])) & (slot != SPARE_SLOT)
     if not usable.any():
         return None
     sides, places = usable.nonzero()
@@ -51,24 +52,41 @@ def _best_term(grid: Grid, rows: Array, wanted: Array, attributes: Array) -> tup
         condition = either_side(scale.column, low, high)[side]
         bound = scale.edges.searchsorted(condition.bound, "right" if condition.op in (Op.LE, Op.GT) else "left")
         passes = (slots >= FIRST_VALUE) & ((slots - FIRST_VALUE >= bound) == side)
-    passes[SPARE_SLOT] = True
     return condition, passes
+
+
+def _exception(grid: Grid, row: int, rivals: Array) -> Iterator[tuple[Condition, Array]]:
+    """Terms that hold a rule to one example's own values, wherever the rivals that it contradicts do not care."""
+    for scale, slots in zip(grid.scales, grid.slots, strict=True):
+        if slots[row] != SPARE_SLOT and (slots[rivals] == SPARE_SLOT).any():
+            column, passes = scale.column, np.arange(scale.size) == slots[row]
+            if (value := column.value_at(row)) is None:
+                yield Condition(column.name, Op.UNKNOWN), passes
+            elif isinstance(value, str):
+                yield Condition(column.name, Op.IS, (value,)), passes
+            else:
+                yield from ((Condition(column.name, op, (), value, column.kind), passes) for op in (Op.GE, Op.LE))
 
 
 def _one_rule(grid: Grid, rows: Array, wanted: Array, tiers: list[Array]) -> tuple[tuple[Condition, ...], Array]:
     conditions: tuple[Condition, ...] = ()
     position = {scale.column.name: at for at, scale in enumerate(grid.scales)}
     undecided = rows[~wanted[rows]]
-    while not wanted[rows].all():
-        terms = (_best_term(grid, rows, wanted, tier) for tier in tiers)
-        if (term := next(filter(None, terms), None)) is None:
-            break
-        condition, passes = term
+
+    def add(condition: Condition, passes: Array) -> None:
+        nonlocal conditions, rows, undecided
         slots = grid.slots[position[condition.attribute]]
-        rows = rows[passes[slots[rows]]]
-        open_to_blanks = not condition.mentions_unknown
-        undecided = undecided[passes[slots[undecided]] | ((slots[undecided] == BLANK_SLOT) & open_to_blanks)]
+        rows = rows[passes[slots[rows]] | ((slots[rows] == SPARE_SLOT) & ~wanted[rows])]
+        undecided = undecided[passes[slots[undecided]] | (slots[undecided] < FIRST_VALUE)]
         conditions = with_condition(conditions, condition)
+
+    while not wanted[rows].all():
+        if term := next(filter(None, (_best_term(grid, rows, wanted, tier) for tier in tiers)), None):
+            add(*term)
+            continue
+        for term in _exception(grid, int(rows[wanted[rows]][0]), rows[~wanted[rows]]):
+            add(*term)
+        break
     # A blank would leave this rule undecided for another class's row, and so block that row's own rule.
     for name in dict.fromkeys(test.attribute for test in conditions if test.op is not Op.UNKNOWN):
         if (blank := grid.slots[position[name], undecided] == BLANK_SLOT).any():
@@ -82,9 +100,9 @@ def prism(table: Table, progress: Progress) -> list[Rule]:
     if len(table) > MAX_ROWS:
         raise InduceError(f"PRISM takes up to {MAX_ROWS:,} rows; --method rules takes any number", table.source)
     grid, classes = Grid.exact(table.attributes, len(table)), table.classes
-    aside = np.array([bool(column.set_aside) for column in table.attributes], bool)
-    tiers = [tier for tier in (np.flatnonzero(~aside), np.flatnonzero(aside)) if len(tier)]
-    found: list[tuple[float, Rule]] = []
+    tiers = attribute_tiers(table.attributes)
+    star_counts = (grid.slots == SPARE_SLOT).sum(0)
+    found: list[tuple[tuple[float, int], Rule]] = []
     done = 0
     for label, value in enumerate(classes.values):
         wanted = classes.data == label
@@ -92,11 +110,13 @@ def prism(table: Table, progress: Progress) -> list[Rule]:
         while (remaining & wanted).any():
             conditions, rows = _one_rule(grid, np.flatnonzero(remaining), wanted, tiers)
             remaining[rows[wanted[rows]]] = False
-            found.append((float(wanted[rows].mean()), Rule(0, conditions, classes.name, value)))
+            rank = -float(wanted[rows].mean()), int(star_counts[rows[wanted[rows]]].min()) * (not wanted[rows].all())
+            found.append((rank, Rule(0, conditions, classes.name, value)))
             done += int(wanted[rows].sum())
             progress(done / len(table))
-    # Only contradictory rows make rules overlap. The purer rule goes first, and so wins.
+    # Only contradictory rows make rules overlap. The purer rule goes first, and so wins; then the more specific.
     rules: dict[frozenset[Condition], Rule] = {}
-    for _, rule in sorted(found, key=lambda pair: -pair[0]):
+    for _, rule in sorted(found, key=lambda pair: pair[0]):
         rules.setdefault(frozenset(rule.conditions), rule)
-    return list(rules.values())
+    # Nothing after a rule without conditions could ever fire.
+    return list(rules.values())[: list(rules).index(frozenset()) + 1 if frozenset() in rules else None]

@@ -1,5 +1,6 @@
 """The weighted cases that a pruned model is searched on."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -34,13 +35,13 @@ class Sample(NamedTuple):
 def _number_scale(column: Column, data: Array, rare_rows: list[Array]) -> Scale:
     numbers = np.sort(data[~np.isnan(data)])
     most = 200 if len(data) > 2000 else 48
-    if np.count_nonzero(np.diff(numbers) > 0) < most:
+    if np.count_nonzero(numbers[1:] > numbers[:-1]) < most:
         return Scale(column, np.unique(numbers))
     edges = [numbers[np.linspace(0, len(numbers) - 1, most + 1).astype(int)[1:]]]
     # A rare class may lie wholly inside one quantile.
     for rows in rare_rows:
         if len(own := data[rows][~np.isnan(data[rows])]):
-            edges.append(np.array([np.nextafter(own.min(), -np.inf), own.max()]))
+            edges.append(np.array([math.nextafter(own.min(), -math.inf), own.max()]))
     return Scale(column, np.unique(np.concatenate(edges)), coarse=True)
 
 

@@ -4,6 +4,8 @@ The cost is errors + price x leaves + 0.016 n ln(conditions + 10) + 0.002 x ques
 """
 
 import math
+from collections.abc import Callable
+from itertools import permutations, product
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +25,9 @@ _MOVES_PER_LEAF = 10
 _WORK = 120_000_000
 _NODE_WORK = 2500
 _MOST_CONDITIONS = 20_000
+_SURE_RARE_RULES = 4
+_LEAVES_FOR_MORE = 64
+"""Each rule for a rare class can double a tree, so beyond the first few they are added only while it stays small."""
 
 
 class Node(NamedTuple):
@@ -53,12 +58,28 @@ class _Path(NamedTuple):
         )
 
 
+_Move = Callable[[Node, Array, _Path], Node]
 _GROW = Node(-1, 0.0, 0, 0)
 """In a shape given to `fit`, a place where the tree is to be grown afresh."""
 
 
 def _shape(test: Test, yes: Node, no: Node) -> Node:
     return Node(-1, 0.0, 0, 0, test, (yes, no))
+
+
+def _growing_on(node: Node) -> Node:
+    """The node's shape, to be grown further at every leaf."""
+    return _shape(node.test, *map(_growing_on, node.children)) if node.test else _GROW
+
+
+def _questions_below(node: Node, attribute: int, passes: Array) -> list[tuple[Array, Node]]:
+    """The questions that a run of tests on one attribute leads to, each with the slots that lead there."""
+    if node.test is None:
+        return []
+    if node.test.attribute != attribute:
+        return [(passes, node)]
+    sides = zip(node.children, (node.test.passes, ~node.test.passes), strict=True)
+    return [found for child, side in sides for found in _questions_below(child, attribute, passes & side)]
 
 
 def classify(node: Node, grid: Grid, rows: Array) -> Array:
@@ -142,12 +163,30 @@ class _Search:
             return node
         return self._cheaper(node.as_leaf, self._joined(node.as_leaf, node.test, *map(self._pruned, node.children)))
 
+    def _prunings(self, node: Node) -> dict[int, Node]:
+        """For each number of leaves allowed, the cheapest pruning that has so many."""
+        if node.test is None or node.as_leaf is None:
+            return {1: node}
+        best = {1: node.as_leaf}
+        for yes, no in product(*(self._prunings(child).values() for child in node.children)):
+            if (leaves := yes.leaves + no.leaves) <= self.most_leaves:
+                joined = self._joined(node.as_leaf, node.test, yes, no)
+                best[leaves] = min(best.get(leaves, joined), joined, key=self._priced)
+        self.splitter.work += _NODE_WORK * len(best)
+        return best
+
+    def _within_limit(self, tree: Node) -> Node:
+        return tree if tree.leaves <= self.most_leaves else min(self._prunings(tree).values(), key=self.cost)
+
     def first_tree(self) -> Node:
         """Grow, then keep the best of the ever smaller trees that ever higher prices leave."""
         best = tree = self.fit(_GROW, self.rows, _Path())
         while tree.test:
             self.condition_price *= 1.4
-            tree = self._pruned(tree)
+            larger, tree = tree, self._pruned(tree)
+            if tree.leaves <= self.most_leaves < larger.leaves:
+                # One rise in price can take away several leaves, and so leave some of the limit unused.
+                best = self._within_limit(larger)
             best = min(tree, best, key=self.cost)
         return best
 
@@ -189,17 +228,39 @@ class _Search:
             shape = self.fit(_shape(found[0], node, node), rows, path) if found else node
         return self.fit(self._refitted(shape, rows), rows, path)
 
-    def _changed(self, node: Node, target: int, rows: Array, path: _Path) -> Node:
+    def _with_twins_merged(self, node: Node, rows: Array, path: _Path) -> Node:
+        """Where two values lead to the same question, try asking it first and telling them apart later."""
+        if node.test is None or self.grid.ordered[node.test.attribute]:
+            return node
+        attribute = node.test.attribute
+        branches = _questions_below(node, attribute, np.ones(self.grid.sizes[attribute], bool))
+        candidates = [node]
+        for (one, first), (other, second) in permutations(branches, 2):
+            if first.test and second.test and first.test.attribute == second.test.attribute:
+                shape = self.fit(_shape(Test(attribute, one | other), _growing_on(first), node), rows, path)
+                candidates.append(self.fit(self._refitted(shape, rows), rows, path))
+        return min(candidates, key=self._priced)
+
+    def _changed(self, node: Node, target: int, rows: Array, path: _Path, move: _Move) -> Node:
         """The tree with its `target`-th node, in preorder, replaced."""
         if not target or node.test is None or node.as_leaf is None:
-            return self._moved(node, rows, path)
+            return move(node, rows, path)
         children = list(node.children)
         side = int(target > 2 * children[0].leaves - 1)
         target -= 1 + side * (2 * children[0].leaves - 1)
         part = rows[self.grid.answers(node.test, rows) != side]
         self.splitter.work += len(rows)
-        children[side] = self._changed(children[side], target, part, path.after(node.test, not side, self.grid))
+        children[side] = self._changed(children[side], target, part, path.after(node.test, not side, self.grid), move)
         return self._joined(node.as_leaf, node.test, *children)
+
+    def without_twins(self, tree: Node, budget: float) -> Node:
+        """Greedy growth repeats a subtree under several values, and no single random move undoes that."""
+        self.splitter.work = target = 0
+        while target < 2 * tree.leaves - 1 and self.splitter.work < budget:
+            self.condition_price = self.brevity / (tree.conditions + 10)
+            tree = min(tree, self._changed(tree, target, self.rows, _Path(), self._with_twins_merged), key=self.cost)
+            target += 1
+        return tree
 
     def improved(self, tree: Node, effort: float, budget: float, progress: Progress) -> Node:
         self.splitter.work = moves = 0
@@ -207,8 +268,8 @@ class _Search:
             progress(done)
             moves += 1
             self.condition_price = self.brevity / (tree.conditions + 10) * self.rng.uniform(0.5, 1.1)
-            changed = self._changed(tree, int(self.rng.integers(2 * tree.leaves - 1)), self.rows, _Path())
-            tree = min(changed, tree, key=self.cost)
+            changed = self._changed(tree, int(self.rng.integers(2 * tree.leaves - 1)), self.rows, _Path(), self._moved)
+            tree = min(self._within_limit(changed), tree, key=self.cost)
         return tree
 
 
@@ -220,6 +281,8 @@ def _with_rules(search: _Search, tree: Node, rules: list[ClearRule], rows: Array
     if not rule.tests:
         return Node(rule.label, 0.0, 1, path.conditions.bit_count())
     test, yes = rule.tests[0], search.grid.answers(rule.tests[0], rows)
+    if not yes.any():
+        return _with_rules(search, tree, rules[1:], rows, path)
     passed = [rule._replace(tests=rule.tests[1:]), *rules[1:]]
     first = _with_rules(search, tree, passed, rows[yes], path.after(test, True, search.grid))
     second = _with_rules(search, tree, rules[1:], rows[~yes], path.after(test, False, search.grid))
@@ -233,11 +296,14 @@ def _depth(node: Node) -> int:
 def search_tree(sample: Sample, settings: Settings, rng: np.random.Generator, progress: Progress) -> Node:
     search = _Search(sample, settings, rng)
     # Plenty of rows make greedy choices reliable, so large tables get less search.
-    tree = search.improved(search.first_tree(), settings.effort, _WORK / (1 + len(sample.labels) / 12_000), progress)
-    rules = clear_rules(sample, classify(tree, sample.real, np.arange(len(sample.real))), rng)[:4]
-    while rules:
-        whole = _with_rules(search, tree, rules, search.rows, _Path())
-        if whole.leaves <= search.most_leaves and _depth(whole) <= search.deepest:
-            return whole
-        rules.pop()
-    return tree
+    budget = _WORK / (1 + len(sample.labels) / 12_000)
+    tree = search.without_twins(search.improved(search.first_tree(), settings.effort, budget, progress), budget / 10)
+    rules = clear_rules(sample, classify(tree, sample.real, np.arange(len(sample.real))), rng)
+    kept = tree
+    for count in range(1, len(rules) + 1):
+        whole = _with_rules(search, tree, rules[:count], search.rows, _Path())
+        too_large = whole.leaves > search.most_leaves or (count > _SURE_RARE_RULES and whole.leaves > _LEAVES_FOR_MORE)
+        if too_large or _depth(whole) > search.deepest:
+            break
+        kept = whole
+    return kept
