@@ -24,7 +24,8 @@ def render(engine: Engine, options: ExportOptions) -> str:
         'edge [fontname="Helvetica", fontsize=11, color="#8a94a3", fontcolor="#333c48", arrowsize=0.7]',
         *([f"label={_label(heading)}", "labelloc=t"] if heading else []),
         *(
-            f'n{at} [label={_label(box.lines)}, style="{_STYLES[box.kind]}", fillcolor="{box.fill}", color="{box.border}"]'
+            f'n{at} [label={_label(box.lines)}, style="{_STYLES[box.kind]}", '
+            f'fillcolor="{box.fill}", color="{box.border}"]'
             for at, box in enumerate(flow.boxes)
         ),
         *(f"n{it.start} -> n{it.end} [label={_label(f' {line} ' for line in it.lines)}]" for it in flow.arrows),

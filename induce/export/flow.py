@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from induce.infer.domain import OTHER, UNKNOWN, Domain
 from induce.infer.engine import Engine, State
 from induce.infer.questions import next_question
+from induce.kb.model import default_prompt
 from induce.values import spell
 from induce.words import count, listing, printable
 
@@ -69,6 +70,8 @@ def _answers_text(domain: Domain, cells: Sequence[int], examples: dict[int, str 
         inside = set(known)
         runs = [list(run) for chosen, run in groupby(sorted(examples), inside.__contains__) if chosen]
         parts = [_range_text(domain, run[0], run[-1]) for run in runs]
+    elif len(known) == len(examples) > 1:
+        parts = ["any value"]
     elif OTHER in known:
         parts = ["anything else"]
     else:
@@ -129,7 +132,8 @@ def flow_of(engine: Engine, max_boxes: int) -> Flow:
             if question := next_question(engine, state):
                 name = question.attribute
                 queue.append((len(boxes), name, answers, state))
-                boxes.append(Box("question", wrapped(engine.kb.prompts.get(name) or f"{name}?")))
+                prompt = engine.kb.prompt(name)
+                boxes.append(Box("question", wrapped(f"{name}?" if prompt == default_prompt(name) else prompt)))
             else:
                 boxes.append(_ending(engine, state))
         return places[future]
@@ -157,5 +161,6 @@ def flow_of(engine: Engine, max_boxes: int) -> Flow:
         if not fits:
             arrows.append(Arrow(at, len(boxes), ["other answers"]))
             boxes.append(Box("cut", [f"... {count(len(branches) - len(shown), 'more branch', 'more branches')}"]))
-    note = f"Only the top levels of {count(len(engine.top.rules), 'rule')}: dashed boxes go on. --max-boxes draws more."
+    rules = sum(len(stage.rules) for stage in engine.stages.values())
+    note = f"Only the top levels of {count(rules, 'rule')}: dashed boxes go on. --max-boxes draws more."
     return Flow(boxes, arrows, note if any(box.kind == "cut" for box in boxes) else None)

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import json
+import re
 from html import escape
 from importlib.resources import files
 from string import Template
@@ -28,7 +29,8 @@ def _digest(text: str) -> str:
 def _question(engine: Engine, name: str) -> dict[str, object]:
     domain = engine.domains[name]
     attribute = domain.attribute
-    question: dict[str, object] = {"name": name, "prompt": engine.kb.prompt(name)}
+    # A question mark after a space would sometimes wrap onto a line of its own.
+    question: dict[str, object] = {"name": name, "prompt": re.sub(r" \?$", "?", engine.kb.prompt(name))}
     if domain.ordered and not attribute.closed:
         timed = domain.kind is Kind.DATE and bool((domain.points % DAY).any())
         return question | {"input": "datetime-local" if timed else domain.kind.value, "points": domain.points.tolist()}

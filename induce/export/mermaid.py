@@ -18,7 +18,8 @@ def _label(lines: Iterable[str]) -> str:
 
 def render(engine: Engine, options: ExportOptions) -> str:
     flow = flow_of(engine, options.max_boxes)
-    lines = []
+    # The labels are already wrapped.
+    lines = ['%%{init: {"flowchart": {"wrappingWidth": 400}}}%%']
     for at, box in enumerate(flow.boxes):
         opening, closing = "[]" if box.kind in ("question", "cut") else "()"
         lines.append(f"n{at}{opening}{_label(box.lines)}{closing}")

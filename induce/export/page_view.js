@@ -154,7 +154,8 @@ function doubtsView({candidates}, state) {
   const possibilities = [...new Set(candidates.map(rule => rule.value))];
   const open = whatWouldSettle(state).map(name => button(questions.get(name).prompt, "", () => show(name)));
   return [
-    element("p", {}, `Something the rules test is unknown, so ${goal} may be ${possibilities.join(" or ")}.`),
+    element("p", {}, `Something the rules test is unknown, so ${goal} may be:`),
+    element("ul", {id: "possibilities"}, possibilities.map(value => element("li", {}, value))),
     open.length > 0 && element("h3", {}, "What would settle it"),
     element("div", {id: "settle", className: "choices"}, open),
   ];

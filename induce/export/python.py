@@ -12,7 +12,7 @@ from induce.kb.model import Attribute, Condition, Rule
 from induce.values import EPOCH, Kind, spell
 from induce.words import printable
 
-_DOCSTRING = '''"""Rules exported by induce. Call predict(case) or explain(case) with a dict that has the keys of INPUTS.
+_DOCSTRING = '''"""Rules exported by induce. Call predict(case) or explain(case) with a dict keyed like INPUTS.
 
 The first rule that holds wins. Where an unknown value leaves earlier rules undecided and they disagree,
 the result is a guess from their evidence or, if they have none, there is no conclusion.

@@ -79,12 +79,14 @@ def _read(name: str, given: Any) -> Any:
         value = float(value) if _NUMBER.fullmatch(value.strip()) and math.isfinite(float(value)) else None
     elif INPUTS[name] == "date":
         value = _moment(given.isoformat() if isinstance(given, date) else value.strip())
-    elif value not in (VALUES.get(name) or NAMED[name]):
+    elif value not in (named := VALUES.get(name) or NAMED[name]):
         if value in ("", "?"):
             return None
         if isinstance(given, float):
             # A data frame turns the code 2 into 2.0 as soon as its column has a blank.
             value = value.removesuffix(".0")
+        elif type(given).__name__ in ("bool", "bool_"):
+            value = next((text for text in named if text.lower() == value.lower()), value)
     return value if name not in VALUES or value in VALUES[name] else None
 
 

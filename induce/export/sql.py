@@ -20,9 +20,10 @@ from induce.kb.model import Attribute, Condition, Op, Rule
 from induce.values import Kind
 from induce.words import quoted, suggestion
 
-MAX_LEVELS = 30
+MAX_LEVELS = 15
+"""Spark gives up analysing a query with many more steps."""
 MAX_SUBGOALS = 300
-MAX_CONDITIONS = 500
+MAX_CONDITIONS = 200
 
 Step = list[str]
 """The columns that one SELECT adds."""

@@ -102,7 +102,8 @@ class PostgreSQL(Dialect):
     readers: ClassVar = {
         Kind.NUMBER: "CASE WHEN CAST({0} AS TEXT) ~ '^ *[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)? *$'"
         " THEN CAST(CAST({0} AS TEXT) AS DOUBLE PRECISION) END",
-        Kind.DATE: "CASE WHEN CAST({0} AS TEXT) LIKE '____-__-__%' THEN date_trunc('second', CAST({0} AS TIMESTAMP)) END",
+        Kind.DATE: "CASE WHEN CAST({0} AS TEXT) LIKE '____-__-__%'"
+        " THEN date_trunc('second', CAST({0} AS TIMESTAMP)) END",
     }
 
     def name_key(self, name: str) -> str:

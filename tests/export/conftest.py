@@ -1,0 +1,91 @@
+import os
+import shutil
+import sqlite3
+import sys
+
+import pytest
+
+from induce.export.targets import export_text
+from tests.export.runners import Database, Spark
+
+
+def _spark(folder):
+    from pyspark.sql import SparkSession
+
+    os.environ |= {"PYSPARK_PYTHON": sys.executable, "SPARK_LOCAL_IP": "127.0.0.1"}
+    settings = {
+        "spark.ui.enabled": "false",
+        "spark.sql.session.timeZone": "UTC",
+        "spark.sql.warehouse.dir": str(folder),
+    }
+    return SparkSession.builder.master("local[1]").config(map=settings).getOrCreate()
+
+
+@pytest.fixture(
+    scope="session",
+    params=["sqlite", "duckdb", *(pytest.param(name, marks=pytest.mark.warehouse) for name in ("postgresql", "spark"))],
+)
+def database(request, tmp_path_factory):
+    if request.param == "spark":
+        with _spark(tmp_path_factory.mktemp("spark")) as session:
+            yield Spark(session, "spark")
+        return
+    if request.param == "postgresql":
+        if not (address := os.environ.get("INDUCE_TEST_POSTGRES")):
+            pytest.fail("run these tests with .ci/warehouse, which starts PostgreSQL")
+        import psycopg
+
+        connection = psycopg.connect(address, autocommit=True)
+    elif request.param == "duckdb":
+        import duckdb
+
+        connection = duckdb.connect(config={"threads": 1})
+    else:
+        connection = sqlite3.connect(":memory:")
+    yield Database(connection, request.param)
+    connection.close()
+
+
+def _program(name):
+    if (path := shutil.which(name)) is None:
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{name} is not on PATH")
+    return path
+
+
+@pytest.fixture
+def graphviz():
+    return _program("dot")
+
+
+@pytest.fixture(scope="module")
+def tab():
+    path = _program("chromium")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=["--disable-gpu", "--disable-quic"])
+        yield browser.new_page(offline=True)
+        browser.close()
+
+
+@pytest.fixture
+def open_page(tab, tmp_path):
+    """Opens the exported page from a file. Any script error, or request for another file, fails the test."""
+    path, faults = tmp_path / "page.html", []
+    listeners = {
+        "pageerror": lambda error: faults.append(error),
+        "console": lambda message: faults.append(message.text),
+        "request": lambda request: request.url == path.as_uri() or faults.append(request.url),
+    }
+    for event, listener in listeners.items():
+        tab.on(event, listener)
+
+    def start(kb):
+        path.write_text(export_text(kb, "html"), "utf-8")
+        tab.goto(path.as_uri())
+        return tab
+
+    yield start
+    for event, listener in listeners.items():
+        tab.remove_listener(event, listener)
+    assert not faults

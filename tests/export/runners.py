@@ -1,0 +1,90 @@
+"""Running exports in the real engines."""
+
+from datetime import timedelta
+
+from induce.export.options import ExportOptions
+from induce.export.targets import export_text
+from induce.values import EPOCH, Kind, spell
+
+
+def native(value, kind):
+    return EPOCH + timedelta(seconds=value) if kind is Kind.DATE and value is not None else value
+
+
+def as_text(value, kind):
+    return None if value is None else spell(value, kind)
+
+
+def python_module(kb):
+    module = {}
+    exec(export_text(kb, "python"), module)
+    return module
+
+
+class Database:
+    """Any DB-API connection."""
+
+    def __init__(self, connection, dialect):
+        self.connection, self.dialect = connection, dialect
+
+    def load(self, types, rows):
+        self.connection.execute("DROP TABLE IF EXISTS cases")
+        columns = ", ".join('"{}" {}'.format(name.replace('"', '""'), kind) for name, kind in types.items())
+        self.connection.execute(f"CREATE TABLE cases ({columns})")
+        row_marks = "({})".format(", ".join(["%s" if self.dialect == "postgresql" else "?"] * len(types)))
+        cells = [cell for row in rows for cell in row]
+        if self.dialect == "sqlite":
+            cells = [cell.isoformat() if hasattr(cell, "isoformat") else cell for cell in cells]
+        self.connection.execute(f"INSERT INTO cases VALUES {', '.join([row_marks] * len(rows))}", cells)
+
+    def query(self, text):
+        cursor = self.connection.execute(text)
+        return [column[0] for column in cursor.description], [tuple(row) for row in cursor.fetchall()]
+
+    def predict(self, kb, types, rows):
+        """The predictions, having checked that the query gives the table's own rows and columns before them."""
+        self.load({"row id": "INTEGER"} | types, [(at, *row) for at, row in enumerate(rows)])
+        names, scored = self.query(export_text(kb, "sql", options=ExportOptions(dialect=self.dialect)))
+        scored.sort(key=lambda row: row[0])
+        assert names == ["row id", *types, "predicted"]
+        assert repr([row[:-1] for row in scored]) == repr(sorted(self.query("SELECT * FROM cases")[1]))
+        return [row[-1] for row in scored]
+
+
+class Spark(Database):
+    def load(self, types, rows):
+        from pyspark.sql import types as spark
+
+        known = {
+            "INTEGER": spark.IntegerType(),
+            "TEXT": spark.StringType(),
+            "BOOLEAN": spark.BooleanType(),
+            "DOUBLE PRECISION": spark.DoubleType(),
+            "TIMESTAMP": spark.TimestampNTZType(),
+        }
+        schema = spark.StructType([spark.StructField(name, known[kind]) for name, kind in types.items()])
+        self.connection.createDataFrame(rows, schema).createOrReplaceTempView("cases")
+
+    def query(self, text):
+        frame = self.connection.sql(text)
+        return frame.columns, [tuple(row) for row in frame.collect()]
+
+
+def run_clips(kb, cases, path):
+    """Each case's (value, rule), or None."""
+    import clips
+
+    path.write_bytes(export_text(kb, "clips").encode())
+    shell = clips.Environment()
+    shell.load(str(path))
+    results = []
+    for case in cases:
+        shell.reset()
+        for name, value in case.items():
+            if value is not None:
+                shell.find_template("given").assert_fact(attribute=name, value=value)
+        shell.run()
+        found = [(fact["value"], fact["rule"]) for fact in shell.find_template("predicted").facts()]
+        assert len(found) <= 1
+        results.append(found[0] if found else None)
+    return results

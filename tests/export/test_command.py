@@ -1,0 +1,91 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from induce.export.targets import EXTENSIONS
+
+CAR = "examples/car-fault.kb"
+CIRCLE = "1\nIf b is y\nthen a is y\n.\n2\nIf a is y\nthen b is y\n.\n"
+
+
+@pytest.mark.parametrize("target", EXTENSIONS)
+def test_the_extension_chooses_the_target(induce, folder, target):
+    name = "out" + EXTENSIONS[target][0]
+    induce("export", CAR, "-o", name)
+    assert (folder / name).read_text("utf-8") == induce("export", CAR, "--to", target).stdout
+    assert "--force" in induce("export", CAR, "-o", name, status=2).stderr
+
+
+def test_the_module_needs_only_the_standard_library(induce):
+    induce("export", CAR, "-o", "car.py")
+    code = "import car; print(car.predict({'turning the key': 'starts'}), car.predict({}))"
+    assert subprocess.check_output([sys.executable, "-S", "-c", code], text=True) == "drive on None\n"
+
+
+def test_options_that_do_not_apply_are_refused(induce):
+    assert "--to python" in induce("export", CAR, status=2).stderr
+    assert "--dialect is for --to sql" in induce("export", CAR, "--to", "dot", "--dialect", "spark", status=2).stderr
+
+
+def test_table_and_goal(induce):
+    query = induce("export", CAR, "--to", "sql", "--table", 'my.ca"rs', "--goal", "battery").stdout
+    assert 'FROM "my"."ca""rs"' in query
+    assert "jump leads" not in query
+
+
+@pytest.mark.parametrize("target", ["python", "sql", "html", "clips"])
+def test_circles_are_refused_by_name(induce, file, target):
+    message = induce("export", file("circle.kb", CIRCLE), "--to", target, status=2).stderr
+    assert 'circle: working out "a" leads back to it in rule 2' in message
+
+
+@pytest.mark.parametrize(
+    ("rules", "options", "cause"),
+    [
+        ("If Age is p\nand age is q", ["--to", "sql"], 'cannot tell the columns "Age" and "age" apart'),
+        ('If a is "p\\u0000"', ["--to", "sql"], "NUL"),
+        ('If a is "p\\b"', ["--to", "clips"], "backspace"),
+        ("If ${x} is p", ["--to", "sql", "--dialect", "spark"], "contains ${"),
+        ("".join(f"If s{n} is y\nthen s{n + 1} is y\n.\n" for n in range(40)) + "If s40 is y", ["--to", "sql"], "deep"),
+    ],
+)
+def test_what_a_target_cannot_express(induce, file, rules, options, cause):
+    assert cause in induce("export", file("k.kb", rules + "\nthen c is y\n.\n"), *options, status=2).stderr
+
+
+def test_json_is_read_wherever_a_kb_is(induce, file):
+    induce("build", "examples/profit.ex", "-o", "profit.kb")
+    file("profit.json", "\ufeff\r\n" + induce("export", "profit.kb", "--to", "json").stdout)
+    scored = [induce("predict", name, "examples/profit.ex").stdout for name in ("profit.kb", "profit.json")]
+    assert scored[0] == scored[1]
+
+
+def document(*conditions, **more):
+    rule = {"if": conditions, "then": {"attribute": "c", "value": "y"}}
+    return json.dumps({"format": "induce-kb", "version": 1, "rules": [rule]} | more)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('{\n"format": ', "line 2"),
+        ('{"a": 1}', "not a knowledge base"),
+        pytest.param('{"a":' + "[" * 100_000, "nested too deeply", id="deep"),
+        (document(version=2), '"version": 1'),
+        (document(rules=[]), "no rules"),
+        (document(rules=[3]), "rules[0] must be an object"),
+        (document(goals=["d"]), 'no rule concludes the goal "d"'),
+        (document({"attribute": "a", "op": "=", "values": ["p"]}), "rules[0].if[0].op must be one of"),
+        (document({"attribute": "a", "op": "is", "value": "p"}), 'did you mean "values"'),
+        (document({"attribute": "a", "op": "is", "values": [1]}), "values[0] must be a string"),
+        (document({"attribute": "a", "op": "<"}), 'lacks "bound"'),
+        (document({"attribute": "a", "op": "<", "bound": float("nan")}), "must be a number"),
+        (document({"attribute": "a", "op": "<", "bound": 1}, values={"a": ["p"]}), "compared as a number"),
+    ],
+)
+def test_bad_json_names_the_place(induce, file, text, cause):
+    message = induce("export", file("bad.json", text), "--to", "python", status=2).stderr
+    assert "bad.json" in message
+    assert cause in message
