@@ -59,6 +59,8 @@ class Matcher:
         return fold(text).replace(" ", "")
 
     def find(self, text: str) -> str | None:
+        # Under an ASCII locale, Python leaves the bytes of a command-line argument undecoded.
+        text = text.encode(errors="surrogateescape").decode(errors="replace")
         for spelling in text, tidy(text):
             if spelling in self._exact:
                 return spelling

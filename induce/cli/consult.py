@@ -94,7 +94,7 @@ def _facts(session: Consultation) -> dict[str, Any]:
         "rule": outcome.rule and outcome.rule.number,
         "asked": list(session.asked),
         "guess": outcome.guessed,
-        "possibilities": outcome.possibilities,
+        "possibilities": session.possibilities(),
         "unknown": [] if outcome.rule else session.unknowns(),
         "advice": session.advice,
     }

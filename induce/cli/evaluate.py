@@ -7,11 +7,11 @@ import click
 from induce.cli import streams
 from induce.cli.options import FILE, json_option, learning_options, output_options, table_options
 from induce.learn import validation
-from induce.learn.settings import METHODS, Settings
+from induce.learn.settings import METHODS, Progress, Settings
 from induce.learn.validation import Attempt, Evaluation, Learner
 from induce.tables.reading import input_paths, read_sheet, read_table
 from induce.tables.table import ReadOptions, Table
-from induce.words import count
+from induce.words import count, listing
 
 _WIDEST_MATRIX = 30
 
@@ -19,7 +19,7 @@ _WIDEST_MATRIX = 30
 def _network_learner(seed: int) -> Learner:
     from induce.neural.training import Recipe, train_network
 
-    def attempt(train: Table, test: Table) -> Attempt:
+    def attempt(train: Table, test: Table, progress: Progress) -> Attempt:
         return Attempt(train_network(train, Recipe(seed=seed)).model.predict(test.attributes)[0])
 
     return attempt
@@ -133,6 +133,9 @@ def evaluate(
         streams.warn(*held_out.notices)
     folds = 1 if test else folds or max(2, min(10, len(cases)))
     asked = list(dict.fromkeys(methods or ["tree"]))
+    shaped = choices["max_rules"] or choices["max_depth"] or choices["balance"]
+    if shaped and (unshaped := [method for method in asked if method not in ("tree", "rules")]):
+        streams.warn(f"--max-rules, --max-depth and --balance do not apply to {listing(unshaped, last='or')}")
     results = {}
     for method in dict.fromkeys([*asked, "zeror"]):
         settings = Settings(method, **choices)

@@ -130,6 +130,20 @@ class Consultation:
         del self.answers[name := self.asked.pop()]
         return name
 
+    def possibilities(self) -> list[str]:
+        """What the goal may still be. An unknown sub-goal can only be what its own remaining rules conclude."""
+        state, engine = self.state, self.engine
+        options: dict[str, list[int]] = {}
+        for name, stage in engine.stages.items():
+            values = []
+            for rule in engine.outcome(state, name).candidates:
+                tests = (it for it in rule.conditions if it.attribute in options and not it.mentions_unknown)
+                if all(engine.domains[it.attribute].holds(it)[options[it.attribute]].any() for it in tests):
+                    values.append(rule.value)
+            if state.standings[name].holder and stage is not engine.top:
+                options[name] = [engine.domains[name].cell(value) for value in values]
+        return list(dict.fromkeys(values)) or self.outcome.possibilities
+
     def unknowns(self) -> list[str]:
         """The attributes whose being unknown keeps the result open."""
         state, engine = self.state, self.engine

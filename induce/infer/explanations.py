@@ -6,7 +6,7 @@ from induce.infer.engine import State
 from induce.kb.model import Condition, Rule
 from induce.kb.writer import conclusion_text, condition_text, name_text, value_text
 from induce.values import spell
-from induce.words import Matcher, count, listing, quoted, suggestion
+from induce.words import Matcher, count, fold, listing, quoted, suggestion
 
 _MOST_RULES_SHOWN = 8
 _DEEPEST_INDENT = 12
@@ -115,7 +115,11 @@ def why_not(session: Consultation, text: str) -> list[str]:
     for name, stage in session.engine.stages.items():
         for value in stage.concluding:
             conclusions[value] = conclusions[f"{name} is {value}"] = (name, value)
-    if (found := Matcher(conclusions).find(text)) is None:
+    begun = [value for value in session.engine.top.concluding if fold(value).startswith(fold(text))]
+    found = Matcher(conclusions).find(text)
+    if found is None and len(begun) == 1:
+        found = begun[0]
+    if found is None:
         return [f"No rule concludes {quoted(text)}; {suggestion(text, session.engine.top.concluding)}"]
     name, value = conclusions[found]
     state = session.state
@@ -142,7 +146,7 @@ def verdict(session: Consultation) -> list[str]:
         waiting = session.state.standings[goal].waiting
         ending = f"; finding out {listing(unknowns)} would {'help to ' * bool(waiting)}settle it" if unknowns else ""
         circle = "" if unknowns else "; the rules for it go round in a circle"
-        lines.append(f"{goal} may be {listing(outcome.possibilities, last='or')}{ending}{circle}.")
+        lines.append(f"{goal} may be {listing(session.possibilities(), last='or')}{ending}{circle}.")
     else:
         lines.append(f"No rule for {goal} fits these answers.")
     return [*lines, "", session.advice] if session.advice else lines

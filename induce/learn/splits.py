@@ -18,6 +18,8 @@ _CALL_WORK = 20_000
 _CHOICE_PENALTY = 0.5
 """The share of the nats needed to name a test that its gain must repay. It stops many values winning by luck."""
 _VALUE_FEE = 0.1
+_FEW_VALUES = 8
+_MANY_VALUES_FEE = 3
 
 
 class Splitter:
@@ -27,16 +29,20 @@ class Splitter:
         self.grid = grid
         self.work = 0
         self.value_fee = _VALUE_FEE * price
+        # Among many values, one will fit a few noisy rows by luck.
+        surplus = np.log(np.maximum((grid.sizes - FIRST_VALUE) / _FEW_VALUES, 1))
+        self._choice_fees = _MANY_VALUES_FEE * price * surplus
         self._ordered_bins = grid.ordered[grid.attribute_of]
         self._cuts = np.flatnonzero(self._ordered_bins & (grid.slot_of >= FIRST_VALUE))
         self._cut_owner = grid.attribute_of[self._cuts]
 
     def fee(self, test: Test) -> float:
-        """What a list of values costs beyond a single one, in errors."""
+        """What choosing among many values, and listing more than one, costs in errors."""
         if self.grid.ordered[test.attribute]:
             return 0.0
         listed = int(np.count_nonzero(test.passes[FIRST_VALUE:]))
-        return self.value_fee * max(0, min(listed, len(test.passes) - FIRST_VALUE - listed) - 1)
+        extra = max(0, min(listed, len(test.passes) - FIRST_VALUE - listed) - 1)
+        return self.value_fee * extra + float(self._choice_fees[test.attribute])
 
     def by_entropy(
         self, rows: Array, labels: Array, weights: Array, totals: Array, attributes: Array | None = None
@@ -119,7 +125,7 @@ class Splitter:
         # Either list the values that gain, or the values that lose.
         listing = np.add.reduceat(np.maximum(sums - self.value_fee, 0), grid.starts) + self.value_fee
         barring = totals + np.add.reduceat(np.maximum(-sums - self.value_fee, 0), grid.starts) + self.value_fee
-        scores = np.where(grid.ordered, -np.inf, np.maximum(listing, barring) + bonus)
+        scores = np.where(grid.ordered, -np.inf, np.maximum(listing, barring) + bonus - self._choice_fees)
         attribute = int(scores.argmax())
         score, passes = float(scores[attribute]), None
         if len(self._cuts):

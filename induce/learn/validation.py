@@ -25,7 +25,7 @@ class Attempt(NamedTuple):
     """The sum over the rows."""
 
 
-Learner = Callable[[Table, Table], Attempt]
+Learner = Callable[[Table, Table, Progress], Attempt]
 """Learns from the first table and is tried on the second."""
 
 
@@ -55,8 +55,8 @@ def rule_learner(whole: Table, settings: Settings) -> Learner:
     """Each fold is exact or pruned as the whole table would be, since that is the model being judged."""
     settings = settings._replace(exact=exact_or_pruned(whole, settings)[0])
 
-    def attempt(train: Table, test: Table) -> Attempt:
-        kb = build_model(train, settings).kb
+    def attempt(train: Table, test: Table, progress: Progress) -> Attempt:
+        kb = build_model(train, settings, progress).kb
         engine = Engine(kb)
         cells = cells_of(engine, {column.name: column for column in test.attributes}, len(test))
         predicted = score(engine, cells, len(test)).codes(test.classes.values)
@@ -86,9 +86,10 @@ def _mean(figures: Sequence[float | None], over: int) -> float | None:
 def evaluate(
     learner: Learner, splits: Iterator[tuple[Table, Table]], progress: Progress = unwatched, folds: int = 1
 ) -> Evaluation:
-    attempts, confusions = [], []
+    attempts: list[Attempt] = []
+    confusions = []
     for train, test in splits:
-        attempts.append(attempt := learner(train, test))
+        attempts.append(attempt := learner(train, test, lambda share: progress((len(attempts) + share) / folds)))
         size = len(test.classes.values)
         confusions.append(cross_table(test.classes.data, attempt.predicted % (size + 1), size, size + 1))
         progress(len(attempts) / folds)

@@ -11,6 +11,7 @@ from induce.parallel import each
 from induce.tables.cells import CellReader, Parsed
 from induce.tables.sheet import Sheet
 from induce.tables.table import Column, ReadOptions, Roles, Table, without_zero_decimals
+from induce.tables.typing import typed_column
 from induce.values import Kind
 from induce.words import Matcher, listing, nearest, on_lines, quoted
 
@@ -58,6 +59,9 @@ def match_columns(
 
     def read(name: str) -> Column | Parsed:
         kind, values = expected[name]
+        if kind is Kind.SYMBOL and not values:
+            # Rules that only ask whether it is blank do not say if it is a number, among which NA is a blank.
+            return typed_column(reader, found[name], sheet.kinds.get(found[name]))
         if kind is Kind.SYMBOL:
             return _with_known_spellings(reader.symbols(found[name]), values)
         return reader.ordered(found[name], kind)

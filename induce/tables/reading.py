@@ -52,8 +52,8 @@ def open_source(path: str, options: ReadOptions = _DEFAULTS) -> Source:
     path = find_table(path)
     if options.format not in (None, *FORMATS):
         raise InduceError(f"--format must be one of {', '.join(FORMATS)}")
-    content = read_bytes(path)
     form = options.format or BY_EXTENSION.get(os.path.splitext(path)[1].lower())
+    content = read_bytes(path, MAX_EX_BYTES if form == "ex" else None)
     if form == "c45" and not options.format and not os.path.exists(c45_pair(path)[0]):
         form = None
     if form is None:

@@ -64,7 +64,8 @@ def _holds_codes(cells: pl.Series, sample: list[str]) -> bool:
     return cells.dtype == pl.String and 2 * decimals <= len(sample) and bool(cells.str.contains(_CODE).any())
 
 
-def _typed(reader: CellReader, name: str, kind: Kind | None) -> Column | Parsed:
+def typed_column(reader: CellReader, name: str, kind: Kind | None) -> Column | Parsed:
+    """The column read as `kind` or, given none, as what it looks like."""
     cells = reader.sheet.column(name)
     if kind is None:
         sample = [] if cells.dtype.is_numeric() else reader.sample(name)
@@ -122,7 +123,7 @@ def table_of(sheet: Sheet, options: ReadOptions, needs_class: bool = True) -> Ta
             sheet.notices.append(f"the class {quoted(class_name)} is always {only}; --class chooses another column")
     names = [name for name in sheet.names if name not in roles.ignored and not (target and name == target.name)]
     kinds = sheet.kinds | roles.kinds
-    typed = each(lambda name: _typed(reader, name, kinds.get(name)), names, len(sheet))
+    typed = each(lambda name: typed_column(reader, name, kinds.get(name)), names, len(sheet))
     columns = [item.column if isinstance(item, Parsed) else item for item in typed]
     notices = sheet.notices + reader.notices([item for item in typed if isinstance(item, Parsed)])
     if empty := [column.name for column in columns if not (column.ordered or column.values)]:

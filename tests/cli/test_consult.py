@@ -43,6 +43,14 @@ def test_unknowns_say_what_would_settle_it(induce, profit):
     assert "up or down; finding out competition would settle it" in said
 
 
+def test_an_unknown_sub_goal_still_narrows_the_possibilities(induce):
+    result = facts(induce, CAR, input="cranks\noff\n?\n", status=1)
+    assert (result["possibilities"], result["unknown"]) == (
+        ["refuel", "wait and retry", "call a mechanic"],
+        ["fuel gauge"],
+    )
+
+
 def test_a_guess_is_marked(induce, file):
     kb = file("g.kb", "If a is p\nthen g is y [3 of 4]\n.\nOtherwise g is n [5 of 6]\n.")
     result = facts(induce, kb, input="?\n")

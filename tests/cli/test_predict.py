@@ -105,3 +105,9 @@ def test_goal_chooses_among_several(predict):
 def test_only_one_input_can_be_piped(induce, file):
     assert "high" in induce("predict", file("it.kb", RISK), "-", input=CASES).stdout
     assert "only one" in induce("predict", "-", "-", input=RISK, status=2).stderr
+
+
+def test_a_number_tested_only_for_being_blank_is_still_read_as_a_number(induce, file):
+    table = file("t.csv", "x,class\nNA,y\n1.5,n\nNA,y\n1.5,n\n")
+    induce("build", table, "-o", "t.kb")
+    assert [line.split(",")[2] for line in induce("predict", "t.kb", table).stdout.splitlines()[1:]] == [*"ynyn"]

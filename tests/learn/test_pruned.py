@@ -105,9 +105,7 @@ def test_evidence_counts_the_real_rows_that_a_rule_decides(method):
 @pytest.mark.parametrize(
     ("method", "rows", "values"),
     [
-        ("tree", 400, 25),
-        pytest.param("rules", 400, 25, marks=pytest.mark.xfail(reason="a list fits noise in a small, narrow table")),
-        *((method, *size) for method in ("tree", "rules") for size in [(400, 100), (6000, 1000)]),
+        *((method, *size) for method in ("tree", "rules") for size in [(400, 25), (400, 100), (6000, 1000)]),
     ],
 )
 def test_a_noise_column_of_many_values_is_not_used(method, rows, values):

@@ -19,7 +19,7 @@ def test_the_figures_agree_with_scikit_learn():
     rng = np.random.default_rng(0)
     guesses = rng.integers(-1, 3, 200)
     data = table(rng.integers(3, size=200), x=guesses)
-    result = evaluate(lambda _, test: Attempt(test.attributes[0].data.astype(int)), stratified_folds(data, 4, 0))
+    result = evaluate(lambda _, test, __: Attempt(test.attributes[0].data.astype(int)), stratified_folds(data, 4, 0))
     actual = data.classes.data
     precision, recall, _, _ = metrics.precision_recall_fscore_support(actual, guesses, labels=range(3))
     assert result.accuracy == pytest.approx(metrics.accuracy_score(actual, guesses))

@@ -1,0 +1,51 @@
+"""Imports run one way, as docs/architecture.md draws them."""
+
+import ast
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+PACKAGE = Path(__file__).resolve().parent.parent / "induce"
+FOR_RULES = {"tables", "kb", "infer"}
+MAY_IMPORT = {
+    "tables": set(),
+    "kb": set(),
+    "infer": {"tables", "kb"},
+    "learn": FOR_RULES,
+    "verify": FOR_RULES,
+    "export": FOR_RULES,
+    "genetic": FOR_RULES | {"learn"},
+    "neural": FOR_RULES | {"learn"},
+    "cluster": FOR_RULES | {"learn"},
+    "fuzzy": {"tables"},
+    "api": FOR_RULES | {"learn", "verify", "export"},
+}
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.ImportFrom):
+            yield node.module.split(".")
+        elif isinstance(node, ast.Import):
+            yield from (alias.name.split(".") for alias in node.names)
+
+
+@pytest.mark.parametrize("package", MAY_IMPORT)
+def test_imports_run_one_way(package):
+    for path in (PACKAGE / package).glob("*.py"):
+        for top, *rest in imports(path):
+            assert top not in ("click", "rich", "prompt_toolkit"), path
+            if top == "induce" and rest and (PACKAGE / rest[0]).is_dir():
+                assert rest[0] in MAY_IMPORT[package] | {package}, path
+
+
+def test_every_package_has_its_place():
+    assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} == {*MAY_IMPORT, "cli"}
+
+
+def test_help_loads_no_numpy():
+    command = [sys.executable, "-X", "importtime", "-m", "induce", "--help"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "click" in done.stderr and "numpy" not in done.stderr
