@@ -21,7 +21,9 @@ with tempfile.TemporaryDirectory() as name:
         "the exported query in DuckDB": [PYTHON, PEERS / "export_duckdb.py", query, cases, theirs],
     }
     compare(f"Scoring {rows:,} rows with {kb.read_text().count('then ')} rules", commands, 1 if quick else 3)
-    engine, exported = (pl.read_csv(path, columns=["predicted"], infer_schema=False) for path in (ours, theirs))
+    # A query promises no order of rows.
+    columns = [*(f"x{at}" for at in range(10)), "predicted"]
+    engine, exported = (pl.read_csv(path, columns=columns).sort(columns) for path in (ours, theirs))
     if not engine.equals(exported):
         sys.exit("the predictions differ")
     print("  every prediction is the same")

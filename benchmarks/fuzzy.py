@@ -44,10 +44,17 @@ def main(python, rows, runs, folder):
         if gap > TOLERANCE:
             sys.exit("that is too much for them to be the same controller")
 
-    commands = {"induce": [*ours, tables[rows]], "pyfuzzylite": [*fuzzylite, tables[rows]]}
+    commands = {
+        "induce": [*ours, tables[rows]],
+        "pyfuzzylite, at its defaults": [*fuzzylite, tables[rows]],
+        # induce samples the thermostat's output at 240 places; the peer's default is 1,000.
+        "pyfuzzylite, at 240 samples": [*fuzzylite, tables[rows], "240"],
+        "imports alone": [sys.executable, "-c", "import click, lark, numpy, polars"],
+    }
     timings = compare(f"{rows:,} rows through the thermostat", commands, runs)
     seconds = timings["induce"].seconds
-    print(f"  induce is {timings['pyfuzzylite'].seconds / seconds:.1f} times as fast as pyfuzzylite (target: 4)")
+    for name in list(commands)[1:3]:
+        print(f"  induce is {timings[name].seconds / seconds:.1f} times as fast as {name} (target: 4)")
 
     for mode, size in ("rows", some // 5), ("arrays", 2 * some):
         # Two sizes, so that the peer's start-up is counted once and not scaled with the rows.

@@ -25,15 +25,16 @@ def seconds(work):
 
 def scoring(folder):
     million, tenth = big_table(folder / "million.csv", 1_000_000), big_table(folder / "tenth.csv", 100_000, 2)
-    rules = induce.build(tenth, max_rules=200, effort=2)
+    rules = induce.build(big_table(folder / "few.csv", 430, 4), exact=True)
     rules.save(kb := folder / "tree.kb")
     rewrite = f"import polars, sys; polars.read_csv({str(million)!r}).write_csv(sys.stdout.buffer)"
     ours = compare(
         f"predict, 1,000,000 cases, {len(rules.kb.rules)} rules",
         {"induce": [INDUCE, "predict", kb, million], "polars, reading and rewriting": [PYTHON, "-c", rewrite]},
     )["induce"]
-    clips = compare("CLIPS, 100,000 cases", {"clipspy": [PYTHON, PEERS / "shell_clips.py", kb, tenth]}, 1)["clipspy"]
-    print(f"  cases a second: induce {1e6 / ours.seconds:,.0f}, CLIPS {1e5 / clips.seconds:,.0f}")
+    some = big_table(folder / "some.csv", 20_000, 5)
+    clips = compare("CLIPS, 20,000 cases", {"clipspy": [PYTHON, PEERS / "shell_clips.py", kb, some]}, 1)["clipspy"]
+    print(f"  cases a second: induce {1e6 / ours.seconds:,.0f}, CLIPS {2e4 / clips.seconds:,.0f}")
     return rules, million, tenth
 
 
@@ -54,7 +55,7 @@ def frames(rules, million, tenth):
 
 
 def many_rules(folder):
-    rules = induce.build(big_table(folder / "noisy.csv", 12_000, 3), exact=True)
+    rules = induce.build(big_table(folder / "noisy.csv", 14_500, 3), exact=True)
     rules.save(kb := folder / "large.kb")
     compare(f"check, {len(rules.kb.rules):,} rules", {"induce": [INDUCE, "check", kb]}, 1)
     compare("consult, to its first question", {"induce": [INDUCE, "consult", kb]}, 1)
@@ -68,5 +69,6 @@ def many_rules(folder):
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     with tempfile.TemporaryDirectory() as name:
-        frames(*scoring(Path(name)))
+        # The frames come last, because a child's peak memory starts from that of its parent.
         many_rules(Path(name))
+        frames(*scoring(Path(name)))

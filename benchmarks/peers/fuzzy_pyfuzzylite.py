@@ -1,12 +1,11 @@
-"""examples/thermostat.fcl in pyfuzzylite, on whole columns at once: TABLE in, CSV out."""
+"""examples/thermostat.fcl in pyfuzzylite, on whole columns at once: TABLE [RESOLUTION] in, CSV out."""
 
 import sys
 
 import fuzzylite as fl
 import numpy as np
 
-# induce samples the thermostat's output at 240 places, so this peer gets no more to do. Its own default is 1,000.
-RESOLUTION = 240
+RESOLUTION = int(sys.argv[2]) if len(sys.argv) > 2 else fl.Centroid().resolution
 ACTIONS = {"N": ("cool", "heat", "heat"), "Z": ("cool", "no_change", "heat"), "P": ("cool", "cool", "heat")}
 
 

@@ -11,9 +11,8 @@ import induce
 def pattern(test, variable):
     if test.compares:
         return f"&:({test.op.value} {variable} {test.bound})"
-    words = " ".join(f'"{value}"' for value in test.values)
-    member = f"(member$ {variable} (create$ {words}))"
-    return f"&:{member}" if test.op.value == "is" else f"&:(not {member})"
+    words = [f'"{value}"' for value in test.values]
+    return "&" + ("|".join(words) if test.op.value == "is" else "&".join(f"~{word}" for word in words))
 
 
 kb = induce.load(sys.argv[1]).kb
@@ -29,10 +28,10 @@ for rule in kb.rules:
     tests = " ".join(f"({name} ?{name}{text})" for name, text in slots.items())
     action = f'(bind ?*result* "{rule.value}") (retract ?case)'
     shell.build(f"(defrule r{rule.number} (declare (salience {-rule.number})) ?case <- (case {tests}) => {action})")
-template, result = shell.find_template("case"), shell.find_global("result")
+shell.build("(deffunction decide () (run) ?*result*)")
 with open(sys.argv[2], newline="") as file:
     reader, writer = csv.DictReader(file), csv.writer(sys.stdout)
     for row in reader:
-        template.assert_fact(**{name: float(row[name]) if name in numeric else row[name] for name in names})
-        shell.run()
-        writer.writerow([*row.values(), result.value])
+        # Facts made through clipspy's objects are never freed, which slows every later case.
+        slots = " ".join(f"({name} {row[name]})" if name in numeric else f'({name} "{row[name]}")' for name in names)
+        writer.writerow([*row.values(), shell.eval(f"(progn (assert (case {slots})) (decide))")])

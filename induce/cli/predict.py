@@ -1,5 +1,8 @@
 """`induce predict`."""
 
+import os
+from concurrent.futures import ThreadPoolExecutor
+
 import click
 
 from induce.cli import streams
@@ -43,8 +46,11 @@ def predict(
     if kb == table == STANDARD_STREAM:
         raise InduceError("only one of KB and TABLE can come from standard input")
     streams.claim_outputs([output], [find_kb(kb), *input_paths(table)], force)
-    engine = Engine(load_kb(kb), goal)
-    sheet = read_sheet(table, reading)
+    # polars reads the cases on other cores while Python parses the rules. A pipe could keep a thread waiting.
+    with ThreadPoolExecutor(1) as pool:
+        early = pool.submit(read_sheet, table, reading) if os.path.isfile(table) else None
+        engine = Engine(load_kb(kb), goal)
+        sheet = early.result() if early else read_sheet(table, reading)
     cases = score_sheet(engine, sheet, reading)
     streams.warn(*cases.notices)
     streams.write(with_results(sheet, result_columns(engine, cases, explain)), output)

@@ -86,11 +86,11 @@ class Domain:
         return result
 
     def _number_cells(self, numbers: Array) -> Array:
-        below = self.points.searchsorted(numbers)
-        cells = OTHER + 2 * below + (self.points.take(below, mode="clip") == numbers)
-        cells[np.isnan(numbers)] = UNKNOWN
-        admitted: Array = self._admitted[cells]
-        return admitted
+        # Each point and the next float begin a cell, and NaN sorts after them all.
+        with np.errstate(over="ignore"):
+            starts = np.append(np.column_stack([self.points, np.nextafter(self.points, np.inf)]), np.nan)
+        cells = np.append(self._admitted[OTHER:], np.int32(UNKNOWN))
+        return np.asarray(cells.take(starts.searchsorted(numbers, "right")))
 
     def cell(self, value: Value) -> int:
         if value is None:
@@ -106,7 +106,7 @@ class Domain:
             # Only `is ?` and `is not ?` test this number, so the rules do not know that it is one.
             return np.where(column.blanks(), UNKNOWN, OTHER)
         named = self._admitted[[self._cell_of.get(value, OTHER) for value in column.values]]
-        cells: Array = np.append(named, np.int32(UNKNOWN))[column.data]
+        cells: Array = np.append(named, np.int32(UNKNOWN)).take(column.data)
         return cells
 
     def examples(self) -> dict[int, str | float]:

@@ -12,7 +12,7 @@ from induce.infer.stage import Outcome, Stage
 from induce.parallel import each
 from induce.tables.table import Array, Column
 
-_ROWS_AT_ONCE = 1 << 16
+_ROWS_AT_ONCE = 1 << 15
 _WORD = (1 << 64) - 1
 
 
@@ -40,8 +40,8 @@ def _match(stage: Stage, cells: Mapping[str, Array], count: int) -> tuple[Array,
         failed, doubted = np.zeros(len(rows), np.uint64), np.zeros(len(rows), np.uint64)
         for name, tests in stage.tests.items():
             if tests.tested >> 64 * word & _WORD:
-                here = cells[name].take(rows) if word else cells[name]
-                failed |= tests.words[word].take(here)
+                here = cells[name].take(rows, mode="clip") if word else cells[name]
+                failed |= tests.words[word].take(here, mode="clip")
                 if name in unknown:
                     doubted[here == UNKNOWN] |= np.uint64(tests.doubts >> 64 * word & _WORD)
         live = ~failed & np.uint64(stage.everything >> 64 * word & _WORD)
@@ -62,7 +62,7 @@ def _match(stage: Stage, cells: Mapping[str, Array], count: int) -> tuple[Array,
 
 def _score_stage(stage: Stage, cells: Mapping[str, Array], count: int) -> Scores:
     def match_part(start: int) -> tuple[Array, Array, Array]:
-        part = {name: cells[name][start : start + _ROWS_AT_ONCE] for name in stage.tests}
+        part = {name: cells[name][start : start + _ROWS_AT_ONCE].astype(np.intp) for name in stage.tests}
         holder, doubtful, words = _match(stage, part, min(_ROWS_AT_ONCE, count - start))
         return holder, doubtful + start, words
 

@@ -7,6 +7,8 @@ import polars as pl
 from induce.tables.numbers import CURRENCY_CODES
 
 _OPENS_FORMULA = r"^(?:[\t\r]| *[-=+@])"
+FORMULA_MARKS = b"-=+@\t\r"
+"""Text that holds none of these holds no formula."""
 _SIGN = f"(?:[%$€£¥₹₩₽₺₪]|{CURRENCY_CODES})"
 _HARMLESS = (
     rf"^ *[-+](?:{_SIGN}? ?[.,]?[0-9](?:[0-9.,'\u2019 \xa0\u202f]*[0-9.,])?(?:[eE][-+]?[0-9]+)?"
@@ -15,7 +17,10 @@ _HARMLESS = (
 
 
 def guarded(cells: pl.DataFrame) -> pl.DataFrame:
-    """With an apostrophe before each such cell. Numbers and a lone sign are left alone."""
+    """With an apostrophe before each such cell. Numbers and a lone sign are left alone.
+
+    A frame that has no such cell is itself given back.
+    """
     texts = [name for name, dtype in cells.schema.items() if dtype == pl.String]
     # Few columns hold any such cell, and this test is much the cheaper. Negative numbers must not trip it.
     every = pl.col(pl.String)
@@ -27,7 +32,7 @@ def guarded(cells: pl.DataFrame) -> pl.DataFrame:
             column = cells[name]
             runs = column.str.contains(_OPENS_FORMULA) & ~column.str.contains(_HARMLESS)
             guarded_columns.append(("'" + column).zip_with(runs.fill_null(False), column).alias(name))
-    return cells.with_columns(guarded_columns)
+    return cells.with_columns(guarded_columns) if guarded_columns else cells
 
 
 def unguarded(cell: str) -> str:

@@ -6,16 +6,22 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import polars as pl
 
-from induce.tables.formulas import guarded
+from induce.tables.formulas import FORMULA_MARKS, guarded
 from induce.tables.sheet import Sheet
 from induce.tables.table import Array
 
-_ROWS_AT_ONCE = 100_000
+_ROWS_AT_ONCE = 50_000
 
 
 def coded(name: str, texts: Sequence[str | None], codes: Array) -> pl.Series:
     """A text column from the few texts it holds. The code -1 gives an empty cell."""
     return pl.Series(name, [*texts, None], pl.String).gather(np.where(codes < 0, len(texts), codes))
+
+
+def _csv(frame: pl.DataFrame) -> bytes:
+    buffer = io.BytesIO()
+    frame.write_csv(buffer, include_header=False)
+    return buffer.getvalue()
 
 
 def csv_chunks(headings: Sequence[str], columns: Sequence[pl.Series]) -> Iterator[bytes]:
@@ -26,9 +32,11 @@ def csv_chunks(headings: Sequence[str], columns: Sequence[pl.Series]) -> Iterato
     )
     body = pl.DataFrame([column.alias(name) for name, column in zip(names, columns, strict=True)])
     for frame in (header, *body.iter_slices(_ROWS_AT_ONCE)):
-        buffer = io.BytesIO()
-        guarded(frame).write_csv(buffer, include_header=False)
-        yield buffer.getvalue()
+        text = _csv(frame)
+        # Looking for a few bytes in the text is far cheaper than looking at every cell.
+        if any(mark in text for mark in FORMULA_MARKS) and (safe := guarded(frame)) is not frame:
+            text = _csv(safe)
+        yield text
 
 
 def with_results(sheet: Sheet, results: Sequence[pl.Series]) -> Iterator[bytes]:
