@@ -104,8 +104,10 @@ def _more_input_waits() -> bool:
     """A program that holds the pipe open and has nothing more to say must still get its exit status."""
     try:
         descriptor = sys.stdin.fileno()
+        select.select([descriptor], [], [], 0)
         os.set_blocking(descriptor, False)
     except (OSError, ValueError, AttributeError):
+        # Windows cannot poll a pipe.
         return True
     try:
         buffered = sys.stdin.buffer.peek(1)  # type: ignore[union-attr]

@@ -143,7 +143,7 @@ def flow_of(engine: Engine, max_boxes: int) -> Flow:
     while queue:
         at, name, answers, state = queue.popleft()
         domain = engine.domains[name]
-        examples = domain.examples()
+        examples = domain.examples
         branches: dict[Hashable, tuple[State, list[int]]] = {}
         for cell in _cells_to_draw(engine, state, name, examples) if len(boxes) < max_boxes else ():
             after = engine.state(answers | {name: cell})

@@ -71,7 +71,7 @@ class Tours:
         if not self.directed and rest[0] != self.start and (rest[-1] == self.start or rest[-1] < rest[0]):
             rest = rest[::-1]
         if self.closed:
-            return np.append(first, rest)
+            return np.concatenate([[first], rest])
         # A search cut very short may not yet have found the cheap way to the start.
         return rest if self.start is None else np.roll(rest, -int((rest == self.start).argmax()))
 

@@ -7,6 +7,7 @@ of a condition is defined once, in `Domain.holds`.
 
 import math
 from copy import copy
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -53,6 +54,7 @@ class Domain:
         """The same cells under another `Values` list, or none."""
         domain = copy(self)
         domain._admitted = self._admit(values)
+        vars(domain).pop("examples", None)
         return domain
 
     def admitted(self, cell: int) -> int:
@@ -109,6 +111,7 @@ class Domain:
         cells: Array = np.append(named, np.int32(UNKNOWN)).take(column.data)
         return cells
 
+    @cached_property
     def examples(self) -> dict[int, str | float]:
         """A value from each cell that an answer can fall in."""
         examples: dict[int, str | float]

@@ -42,17 +42,26 @@ class State(NamedTuple):
 class Engine:
     """A knowledge base made ready for one goal."""
 
-    def __init__(self, kb: KnowledgeBase, goal: str | None = None, domains: Mapping[str, Domain] | None = None) -> None:
+    def __init__(
+        self,
+        kb: KnowledgeBase,
+        goal: str | None = None,
+        domains: Mapping[str, Domain] | None = None,
+        stages: Mapping[str, Stage] | None = None,
+    ) -> None:
+        """Engines for the same rules may share their `domains` and `stages`."""
         self.kb, self.goal = kb, kb.choose_goal(goal)
         order = needed_for(kb, self.goal)
         tested = [test.attribute for name in reversed(order) for rule in kb.rules_for[name] for test in rule.conditions]
         names = dict.fromkeys([*tested, self.goal])
         self.domains = {name: domains[name] if domains else Domain(kb.attributes[name]) for name in names}
-        self.stages = {name: Stage(name, kb.rules_for[name], self.domains) for name in order}
+        self.stages = {
+            name: stages[name] if stages else Stage(name, kb.rules_for[name], self.domains) for name in order
+        }
         self.top = self.stages[self.goal]
         self.inputs = [name for name in names if name != self.goal and kb.askable(name)]
         """What can be asked. That includes a sub-goal with a prompt, which is asked if its rules fail."""
-        place = {name: position for position, name in enumerate(order)}
+        place = self.place = {name: position for position, name in enumerate(order)}
         self.circular = {
             name
             for stage in self.stages.values()

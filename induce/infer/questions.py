@@ -11,6 +11,7 @@ _RULES_WEIGHED = 24
 """Rules further down the list are so seldom reached that they need not be weighed."""
 _ENDING = 3
 _LATER_CONDITION = 0.8
+"""These weights stand in export/page_engine.js too, and a test holds the page to the same questions."""
 
 
 class Question(NamedTuple):

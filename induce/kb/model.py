@@ -133,6 +133,8 @@ class KnowledgeBase:
             if len(self.goals) > 1:
                 raise InduceError(f"the goals are {listing(map(quoted, self.goals))}; choose one with --goal")
             return self.goals[0]
+        if wanted in self.rules_for:
+            return wanted
         if (goal := Matcher(self.rules_for).find(wanted)) is None:
             raise InduceError(f"no rule concludes {quoted(wanted)}; {suggestion(wanted, self.rules_for)}")
         return goal

@@ -7,7 +7,7 @@ import numpy as np
 
 from induce.infer.domain import UNKNOWN, Domain
 from induce.infer.engine import Engine, State
-from induce.infer.stage import bits
+from induce.infer.stage import Stage, bits
 from induce.kb.model import Condition, KnowledgeBase, Rule
 from induce.verify import names
 from induce.verify.findings import Finding
@@ -26,11 +26,10 @@ def _rules(rules: Sequence[Rule]) -> str:
 class _Checker:
     """Checks the rules that conclude one attribute."""
 
-    def __init__(self, kb: KnowledgeBase, goal: str, domains: dict[str, Domain], steps: float) -> None:
-        self.engine = Engine(kb, goal, domains)
-        self.goal, self.stage, self.steps = goal, self.engine.top, steps
+    def __init__(self, engine: Engine, steps: float) -> None:
+        self.engine, self.goal, self.stage, self.steps = engine, engine.goal, engine.top, steps
         self.space = Space([self.engine], self.engine.domains)
-        self.pairs = Space([self.engine], self.engine.domains, whole=goal)
+        self.pairs = Space([self.engine], self.engine.domains, whole=self.goal)
         self.any_cells = self.space.cells(unnamed=True, unknown=None)
         self.unfinished: list[str] = []
         self._allowed: dict[tuple[str, tuple[Condition, ...]], list[int]] = {}
@@ -39,7 +38,7 @@ class _Checker:
         example = None if answers is None else self.space.example(self.space.completed(answers, self.any_cells))
         return Finding(kind, tuple(rule.number for rule in rules), message, example, rules[0].line if rules else None)
 
-    def gaps(self) -> Iterator[Finding]:
+    def gaps(self, budget: Budget) -> Iterator[Finding]:
         def step(states: Sequence[State]) -> Step:
             standing = states[0].standings[self.goal]
             if standing.holder or not standing.waiting:
@@ -48,7 +47,7 @@ class _Checker:
 
         cells = self.space.cells(unnamed=False, unknown=False)
         try:
-            for answers in islice(self.space.find(step, cells, Budget(self.steps)), _MOST_GAPS):
+            for answers in islice(self.space.find(step, cells, budget), _MOST_GAPS):
                 when = case_text(self.space.example(answers))
                 yield self._finding("gap", [], f"no rule concludes {quoted(self.goal)} when {when}", answers)
         except OutOfSteps:
@@ -191,13 +190,15 @@ def check(kb: KnowledgeBase, effort: float = 1.0) -> list[Finding]:
     circles = list(names.cycles(kb))
     findings = [*circles, *names.unknown_values(kb), *names.loose_ends(kb)]
     domains = {name: Domain(attribute) for name, attribute in kb.attributes.items()}
+    stages = {goal: Stage(goal, rules, domains) for goal, rules in kb.rules_for.items()}
     for goal, rules in kb.rules_for.items():
-        checker = _Checker(kb, goal, domains, effort * STEPS * max(len(rules) / len(kb.rules), 0.02))
+        share = (len(rules) / len(kb.rules) + 1 / len(stages)) / 2
+        checker = _Checker(Engine(kb, goal, domains, stages), effort * STEPS * share)
         if checker.engine.circular:
             checker.unfinished.append("gaps and dead rules, until the circle is broken")
         else:
             findings += checker.rules()
-            findings += checker.gaps() if goal in kb.goals else []
+            findings += checker.gaps(Budget(effort * STEPS / len(kb.goals))) if goal in kb.goals else []
         if checker.unfinished:
             mend = "" if checker.engine.circular else "; --effort allows a longer search"
             findings.append(

@@ -33,7 +33,6 @@ class Space:
     def __init__(self, engines: Sequence[Engine], domains: Mapping[str, Domain], whole: str | None = None) -> None:
         """For the attribute `whole`, rules count even when an earlier one holds."""
         self.engines, self.domains, self._whole = engines, domains, whole
-        self._examples = {name: domain.examples() for name, domain in domains.items()}
         self._step_cost = sum(
             (2 + len(stage.tests)) * (1 + len(stage.rules) // 4000)
             for engine in engines
@@ -50,7 +49,7 @@ class Space:
         for name, domain in self.domains.items():
             other = unnamed or domain.ordered or domain.invites_other
             tested = any(test.mentions_unknown for test in domain.attribute.tests)
-            cells[name] = [cell for cell in self._examples[name] if other or cell != OTHER]
+            cells[name] = [cell for cell in self.domains[name].examples if other or cell != OTHER]
             cells[name] += [UNKNOWN] * (tested if unknown is None else unknown)
         return cells
 
@@ -102,7 +101,7 @@ class Space:
     def example(self, answers: Answers) -> Example:
         example: Example = {}
         for name, cell in answers.items():
-            value, kind = self._examples[name].get(cell), self.domains[name].kind
+            value, kind = self.domains[name].examples.get(cell), self.domains[name].kind
             if isinstance(value, float):
                 value = (
                     spell(value, kind)
@@ -122,12 +121,13 @@ class Space:
 
 def waiting_on(engine: Engine, state: State, goal: str, rules: int) -> str:
     """An input that the first of these waiting rules needs, through its sub-goals if need be."""
-    order = list(engine.stages)
     while True:
-        ahead = order[order.index(goal) :]
+        place = engine.place[goal]
         rule = engine.stages[goal].first(rules)
         goal = next(
-            it.attribute for it in rule.conditions if it.attribute not in state.cells and it.attribute not in ahead
+            it.attribute
+            for it in rule.conditions
+            if it.attribute not in state.cells and engine.place.get(it.attribute, -1) < place
         )
         if goal not in engine.stages or not (standing := state.standings[goal]).live:
             return goal
