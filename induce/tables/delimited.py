@@ -9,6 +9,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -18,7 +19,7 @@ from induce.errors import InduceError
 from induce.files import decode
 from induce.tables.layout import HEAD_ROWS, Record, find_header, sheet_of_records, trimmed
 from induce.tables.sheet import Sheet, column_names
-from induce.tables.table import ReadOptions
+from induce.tables.table import Array, ReadOptions
 
 _SEPARATORS = "\t;,|"
 _HEAD_BYTES = 1 << 18
@@ -135,6 +136,11 @@ def _opening(content: bytes, source: str) -> str:
     return text
 
 
+def _written_out(content: bytes, lines: Array) -> Array:
+    texts = content.splitlines()
+    return np.array([bool(texts[line - 1].strip()) for line in lines])
+
+
 def read_delimited(content: bytes, source: str, options: ReadOptions, verbatim: bool) -> Sheet:
     if options.encoding:
         content = decode(content, source, options.encoding).encode(errors="replace")
@@ -147,13 +153,14 @@ def read_delimited(content: bytes, source: str, options: ReadOptions, verbatim: 
     if len(content) > _LARGE_BYTES and not (verbatim or options.nominal or options.decimal):
         types = _column_types([row for row in head if row.line > header.line], len(names))
         attempts = attempts if types in attempts else [types, *attempts]
+    written_out = partial(_written_out, content) if verbatim else None
     for types in attempts if _splits_alike(content, separator, header) else ():
         if (cells := _regular_block(content, separator, header, types)) is not None:
             cells.columns = names
             lines = np.arange(len(cells)) + header.line + 1
-            sheet = trimmed(Sheet(source, cells, lines, header.cells), head, header)
+            sheet = trimmed(Sheet(source, cells, lines, header.cells), head, header, written_out)
             break
     else:
-        sheet = sheet_of_records(_all_records(decode(content, source), separator, source), source)
+        sheet = sheet_of_records(_all_records(decode(content, source), separator, source), source, written_out)
     sheet.separator = separator
     return sheet

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +17,9 @@ from induce.words import count, on_lines, quoted
 HEAD_ROWS = 200
 _MOST_NOTES = 30
 _TOTAL = re.compile(r"(?i)(?:grand )?(?:totals?|sum):?")
+
+RowTest = Callable[[Array], Array]
+"""Given line numbers, which of those empty rows were written out cell by cell, as `,,,` is."""
 
 
 class Record(NamedTuple):
@@ -110,12 +113,22 @@ def _rows_where(sheet: Sheet, cells: Sequence[str]) -> Array:
     return mask
 
 
-def _drop_empty_rows(sheet: Sheet) -> None:
-    if (empty := _rows_where(sheet, [""] * sheet.cells.width)).any():
-        filled = np.flatnonzero(~empty)
-        if len(filled) and (among := sheet.lines[filled[0] : filled[-1]][empty[filled[0] : filled[-1]]].tolist()):
+def _blanks_are_usual(sheet: Sheet, empty_rows: int) -> bool:
+    """Whether a case with nothing known is to be expected: at least half the columns have blanks in other rows."""
+    with_blanks = sum(_matches(sheet.column(name), "").sum() > empty_rows for name in sheet.names)
+    return with_blanks >= sheet.cells.width // 2
+
+
+def _drop_empty_rows(sheet: Sheet, written_out: RowTest | None) -> None:
+    if not (empty := _rows_where(sheet, [""] * sheet.cells.width)).any():
+        return
+    if len(filled := np.flatnonzero(~empty)):
+        inner = np.flatnonzero(empty[: filled[-1]])
+        if len(inner) and written_out and _blanks_are_usual(sheet, int(empty.sum())):
+            empty[inner] = ~written_out(sheet.lines[inner])
+        if among := sheet.lines[inner[empty[inner] & (inner > filled[0])]].tolist():
             sheet.notices.append(f"skipped {count(len(among), 'empty row')} ({on_lines(among)})")
-        sheet.drop_rows(empty)
+    sheet.drop_rows(empty)
 
 
 def _drop_repeated_headers(sheet: Sheet) -> None:
@@ -148,22 +161,25 @@ def _drop_empty_columns(sheet: Sheet) -> None:
         sheet.headings = list(kept.values())
 
 
-def trimmed(sheet: Sheet, head: Sequence[Record], header: Record) -> Sheet:
-    """Without empty rows, repeats of the header, totals, and columns that have neither name nor cells."""
+def trimmed(sheet: Sheet, head: Sequence[Record], header: Record, written_out: RowTest | None = None) -> Sheet:
+    """Without empty rows, repeats of the header, totals, and columns that have neither name nor cells.
+
+    With `written_out`, each row is to get a result, so an empty row that may well be a case stays.
+    """
     if above := [record.line for record in head if record.line < header.line and record.filled]:
         sheet.notices.append(f"skipped {on_lines(above)} above the header")
     numbered = [cell.strip() for cell in header.cells[:2]] == ["0", "1"]
     named = not _is_number(header.cells[0]) and _is_number(header.cells[-1])
     if not (numbered or named) and _holds_values(header, [record for record in head if record.line > header.line]):
         sheet.notices.append(f"took line {header.line} for the header, though it looks like a row of values")
-    _drop_empty_rows(sheet)
+    _drop_empty_rows(sheet, written_out)
     _drop_repeated_headers(sheet)
     _drop_totals(sheet)
     _drop_empty_columns(sheet)
     return sheet
 
 
-def sheet_of_records(records: Sequence[Record], source: str) -> Sheet:
+def sheet_of_records(records: Sequence[Record], source: str, written_out: RowTest | None = None) -> Sheet:
     header = find_header(records[:HEAD_ROWS], source)
     column_names(header.cells, source, header.line)
     width = len(header.cells)
@@ -183,4 +199,4 @@ def sheet_of_records(records: Sequence[Record], source: str) -> Sheet:
     sheet = sheet_of_rows(source, header.cells, rows, [row.line for row in body])
     if notes:
         sheet.notices.append(f"skipped {on_lines(notes[::-1])} below the table")
-    return trimmed(sheet, records[:HEAD_ROWS], header)
+    return trimmed(sheet, records[:HEAD_ROWS], header, written_out)

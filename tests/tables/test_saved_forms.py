@@ -235,3 +235,19 @@ def test_ex_and_kb_files_from_other_systems(system, induce, file):
     assert induce("build", file("t.ex", TYPED_ON[system](EXAMPLES))).stdout == rules
     assert induce("predict", "clean.kb", "t.ex").stdout == expected
     assert induce("predict", file("t.kb", TYPED_ON[system](rules)), "clean.ex").stdout == expected
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    ("lines", "scored"),
+    [
+        (["a,b,c", "p,,x", ",,", "", ",q,y", ",,"], ["p,,x", ",,", ",q,y"]),
+        (["a,b,c", ",,", "p,,x", ",q,y"], [",,", "p,,x", ",q,y"]),
+        (["a,b,c", "p,q,x", ",,", "q,q,y"], ["p,q,x", "q,q,y"]),
+        (["a", "p", '""', "", "q"], ["p", "", "q"]),
+    ],
+)
+def test_a_row_of_separators_is_a_case_where_blanks_are_usual(lines, scored, ending, induce, file):
+    rules = file("t.kb", "If a is p\nthen class is yes\n.\nOtherwise class is no\n.\n")
+    run = induce("predict", rules, file("t.csv", ending.join(lines) + ending))
+    assert [",".join(row[:-3]) for row in csv.reader(io.StringIO(run.stdout))][1:] == scored
