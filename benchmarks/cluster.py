@@ -24,7 +24,6 @@ def race(title, folder, shape, method, peers):
     }
     compare(f"{title}, {int(rows):,} x {columns}, k = {k}", commands, RUNS)
     for name, result in results.items():
-        # In a process of its own: a child's peak memory starts from that of its parent.
         run_once([PYTHON, PEERS / "cluster_inertia.py", result], figure := folder / "inertia.txt")
         print(f"  inertia of {name:23}{float(figure.read_text()):14,.1f}")
 

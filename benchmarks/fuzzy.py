@@ -18,7 +18,6 @@ TOLERANCE = 0.75  # 0.5% of the spread of the thermostat's output
 
 
 def readings(folder, rows):
-    """Written a line at a time: a child's peak memory is never reported as less than that of this process."""
     chance = random.Random(1)
     with open(path := folder / f"{rows}.csv", "w") as file:
         file.write("error,rate\n")

@@ -10,7 +10,11 @@ import compileall
 import tempfile
 from pathlib import Path
 
+import numpy as np
+import polars as pl
 from timing import INDUCE, PEERS, PYTHON, ROOT, SHARED, big_table, compare, run_once
+
+from induce.kb.storage import load_kb
 
 READ = "import sys; from induce.tables.reading import read_table; read_table(sys.argv[1])"
 
@@ -67,11 +71,6 @@ class Benchmark:
         self.beside_peer("adult.csv (goal: at most 0.5 of scikit-learn)", table, "scikit-learn", "learning_sklearn.py")
 
     def accuracy(self) -> None:
-        # Imported late, because a child's peak memory is never less than its parent's.
-        import polars as pl
-
-        from induce.kb.storage import load_kb
-
         kb, scored = self.folder / "big.kb", self.folder / "scored.csv"
         other = big_table(self.folder / "other.csv", self.rows // 5, seed=2)
         run_once([INDUCE, "build", self.big(), "--method", "rules"], kb)
@@ -81,9 +80,6 @@ class Benchmark:
         print(f"  {len(load_kb(str(kb)).rules)} rules, {right:.2%}")
 
     def shapes(self) -> None:
-        import numpy as np
-        import polars as pl
-
         rng = np.random.default_rng(0)
 
         def time_shape(title: str, numbers: np.ndarray, classes: np.ndarray, **more: list[str]) -> None:

@@ -69,6 +69,5 @@ def many_rules(folder):
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     with tempfile.TemporaryDirectory() as name:
-        # The frames come last, because a child's peak memory starts from that of its parent.
         many_rules(Path(name))
         frames(*scoring(Path(name)))

@@ -4,7 +4,6 @@ import os
 import statistics
 import subprocess
 import sys
-import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -24,16 +23,12 @@ class Timing(NamedTuple):
 
 
 def run_once(command: Command, output: Path | None = None) -> Timing:
-    with open(output or os.devnull, "wb") as sink:
-        started = time.perf_counter()
-        child = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=sink, stderr=subprocess.DEVNULL)
-        _, status, usage = os.wait4(child.pid, 0)
-        seconds = time.perf_counter() - started
-    child.returncode = os.waitstatus_to_exitcode(status)
+    launcher = [PYTHON, "-S", ROOT / "benchmarks" / "launcher.py", output or os.devnull]
+    status, seconds, kilobytes = subprocess.check_output([*launcher, *command], stdin=subprocess.DEVNULL).split()
     # Status 1 is a result: no conclusion, or faults found.
-    if child.returncode not in ((0, 1) if command[0] == INDUCE else (0,)):
-        sys.exit(f"{' '.join(map(str, command))} failed with status {child.returncode}")
-    return Timing(seconds, usage.ru_maxrss / 1024)
+    if int(status) not in ((0, 1) if command[0] == INDUCE else (0,)):
+        sys.exit(f"{' '.join(map(str, command))} failed with status {int(status)}")
+    return Timing(float(seconds), int(kilobytes) / 1024)
 
 
 def compare(title: str, commands: Mapping[str, Command], runs: int = 3) -> dict[str, Timing]:
