@@ -9,13 +9,16 @@ import numpy as np
 
 from induce.errors import InduceError
 from induce.files import unix_lines
-from induce.tables.sheet import Sheet, sheet_of_rows
+from induce.tables.declared import declared_sheet
+from induce.tables.sheet import Sheet
 from induce.values import Kind, parse_date, parse_number, seconds_of, spell
 from induce.words import count, quoted
 
 _MAX_CASES = 20_000_000
 _MAX_CELLS = 50_000_000
 _TOKEN = re.compile(r"""%.*|[{}]|'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|[^\s,{}%'"][^\s,{}%]*+|['"]""")
+_OMITTED = ""
+"""Stands for a value that a sparse row leaves out, as no token is empty."""
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 _JAVA_FIELDS = {
     **{"yyyy": "%Y", "yy": "%y", "MMMM": "%B", "MMM": "%b", "MM": "%m", "M": "%m", "dd": "%d", "d": "%d"},
@@ -47,12 +50,9 @@ class _Attribute(NamedTuple):
     values: dict[str, None] | None = None
     date_format: str | None = None
 
-    @property
-    def omitted(self) -> str | None:
-        """What a sparse row means by leaving the attribute out."""
-        return next(iter(self.values or ()), None) if self.kind is Kind.SYMBOL else spell(0.0, self.kind)
-
     def cell(self, token: str) -> str | None:
+        if token == _OMITTED:
+            return next(iter(self.values or ()), None) if self.kind is Kind.SYMBOL else spell(0.0, self.kind)
         if token == "?":
             return None
         text = _unquoted(token)
@@ -93,7 +93,7 @@ def _attribute(tokens: list[str]) -> _Attribute:
     raise InduceError(f"{quoted(tokens[2])} is not an ARFF type; put a name that holds spaces in quotes")
 
 
-def _row(tokens: list[str], attributes: list[_Attribute], omitted: list[str | None]) -> tuple[list[str | None], float]:
+def _row(tokens: list[str], attributes: list[_Attribute]) -> tuple[list[str], float]:
     weight: float | None = 1.0
     if len(tokens) > 3 and tokens[-3] == "{" and tokens[-1] == "}":
         tokens, weight = tokens[:-3], parse_number(tokens[-2])
@@ -102,34 +102,33 @@ def _row(tokens: list[str], attributes: list[_Attribute], omitted: list[str | No
     if tokens[0] != "{":
         if len(tokens) != len(attributes):
             raise InduceError(f"this row has {count(len(tokens), 'value')} for {count(len(attributes), 'attribute')}")
-        return [attribute.cell(token) for attribute, token in zip(attributes, tokens, strict=True)], weight
+        return tokens, weight
     if tokens[-1] != "}" or len(tokens) % 2:
         raise InduceError("a sparse row is pairs of position and value in braces, as in {1 X, 4 Y}")
-    cells = omitted.copy()
+    cells = [_OMITTED] * len(attributes)
     for position, token in zip(tokens[1:-1:2], tokens[2:-1:2], strict=True):
         if not re.fullmatch(r"[0-9]{1,9}", position) or int(position) >= len(attributes):
             raise InduceError(f"{quoted(position)} is not a position from 0 to {len(attributes) - 1}")
-        cells[int(position)] = attributes[int(position)].cell(token)
+        cells[int(position)] = token
     return cells, weight
 
 
 def _token_lines(text: str, source: str) -> Iterator[tuple[int, list[str]]]:
     for line, content in enumerate(unix_lines(text).split("\n"), 1):
-        tokens = []
-        for found in _TOKEN.finditer(content):
-            if found[0] in ("'", '"'):
-                raise InduceError("this quote is never closed", source, line, found.start() + 1, content)
-            if found[0][0] != "%":
-                tokens.append(found[0])
+        tokens = _TOKEN.findall(content)
+        if "'" in tokens or '"' in tokens:
+            column = next(found.start() for found in _TOKEN.finditer(content) if found[0] in ("'", '"')) + 1
+            raise InduceError("this quote is never closed", source, line, column, content)
+        if tokens and tokens[-1][0] == "%":
+            tokens.pop()
         if tokens:
             yield line, tokens
 
 
 def read_arff(text: str, source: str) -> Sheet:
     attributes: list[_Attribute] = []
-    rows: list[list[str | None]] = []
+    rows: list[list[str]] = []
     lines, weights = [], []
-    omitted: list[str | None] = []
     in_data = False
     for line, tokens in _token_lines(text, source):
         try:
@@ -137,22 +136,21 @@ def read_arff(text: str, source: str) -> Sheet:
             if in_data:
                 if len(rows) * len(attributes) > _MAX_CELLS:
                     raise InduceError(f"the table is over the limit of {_MAX_CELLS:,} cells")
-                cells, weight = _row(tokens, attributes, omitted)
+                cells, weight = _row(tokens, attributes)
                 rows.append(cells)
                 lines.append(line)
                 weights.append(weight)
             elif keyword == "@attribute":
                 attributes.append(_attribute(tokens))
             elif keyword == "@data" and attributes:
-                in_data, omitted = True, [attribute.omitted for attribute in attributes]
+                in_data = True
             elif keyword != "@relation":
                 raise InduceError("expected @relation, then each @attribute, then @data")
         except InduceError as fault:
             raise InduceError(fault.cause, source, line) from None
     if not in_data:
         raise InduceError("there is no @data line", source)
-    sheet = sheet_of_rows(source, [attribute.name for attribute in attributes], rows, lines)
-    sheet.kinds = {name: attribute.kind for name, attribute in zip(sheet.names, attributes, strict=True)}
+    sheet = declared_sheet(source, attributes, rows, lines)
     sheet.blanks = ()
     if any(weight != 1 for weight in weights):
         if all(weight.is_integer() for weight in weights) and sum(weights) <= _MAX_CASES:

@@ -2,16 +2,20 @@
 
 import re
 from collections.abc import Iterator
+from itertools import compress
 from typing import NamedTuple
 
 from induce.errors import InduceError
 from induce.files import decode, read_bytes, unix_lines
+from induce.tables.declared import declared_sheet
 from induce.tables.formats import c45_pair
-from induce.tables.sheet import Sheet, sheet_of_rows
+from induce.tables.sheet import Sheet
 from induce.values import Kind, parse_number
 from induce.words import count, listing, quoted
 
 _PIECE = re.compile(r"\\.?|\|.*|:=|[,:]|\.(?=\s|\||$)|[^\\|,:.]+|\.")
+_BEFORE_COMMENT = re.compile(r"(?:[^\\|]++|\\.)*+")
+_DATA_FIELD = re.compile(r"\s*+((?:[^\\,]++|\\.)*+),")
 _TYPES = {"continuous": Kind.NUMBER, "date": Kind.DATE, "timestamp": Kind.DATE, "time": Kind.SYMBOL}
 
 
@@ -21,15 +25,27 @@ class _Declared(NamedTuple):
     """None for a column that is not to be used."""
     values: frozenset[str] = frozenset()
 
+    def cell(self, token: str) -> str | None:
+        text = " ".join(re.sub(r"\\(.)", r"\1", token).split())
+        if text == "?" or (text == "N/A" and self.kind is not Kind.SYMBOL):
+            return None
+        if self.kind is Kind.NUMBER and parse_number(text) is None:
+            raise InduceError(f"{quoted(text)} is not a number, but {quoted(self.name)} is continuous")
+        if self.values and text not in self.values and text != "N/A":
+            raise InduceError(f"{quoted(text)} is not among the values declared for {quoted(self.name)}")
+        return text
 
-def _fields(content: str, marks: tuple[str, ...]) -> Iterator[tuple[str, str]]:
+
+def _fields(content: str) -> Iterator[tuple[str, str]]:
     """Each field of a line, with the mark that ends it."""
     text = ""
     for found in _PIECE.finditer(content):
         piece = found[0]
         if piece.startswith("|"):
             break
-        ends = piece in marks and (piece != "." or not content[found.end() : found.end() + 1].strip(" \t|"))
+        ends = piece in (",", ":", ":=", ".") and (
+            piece != "." or not content[found.end() : found.end() + 1].strip(" \t|")
+        )
         if ends:
             yield " ".join(text.split()), piece
             text = ""
@@ -43,7 +59,7 @@ def _entries(text: str) -> Iterator[tuple[int, list[tuple[str, str]]]]:
     """Entries end at a period or at the end of a line, unless a comma or colon says that more follows."""
     entry: list[tuple[str, str]] = []
     for line, content in enumerate(unix_lines(text).split("\n"), 1):
-        for field, mark in _fields(content, (",", ":", ":=", ".")):
+        for field, mark in _fields(content):
             entry.append((field, mark))
             if mark == ".":
                 if field or len(entry) > 1:
@@ -95,34 +111,31 @@ def _schema(text: str, source: str) -> tuple[list[_Declared], str, list[str]]:
     return columns, classes[0], formulas
 
 
-def _cell(column: _Declared, text: str) -> str | None:
-    if text == "?" or (text == "N/A" and column.kind is not Kind.SYMBOL):
-        return None
-    if column.kind is Kind.NUMBER and parse_number(text) is None:
-        raise InduceError(f"{quoted(text)} is not a number, but {quoted(column.name)} is continuous")
-    if column.values and text not in column.values and text != "N/A":
-        raise InduceError(f"{quoted(text)} is not among the values declared for {quoted(column.name)}")
-    return text
+def _data_fields(content: str) -> list[str]:
+    """A row may end with a period, and then a comment."""
+    row = (found[0] if (found := _BEFORE_COMMENT.match(content)) else "").rstrip()
+    if row.endswith(".") and not row.endswith("\\."):
+        row = row[:-1]
+    # The space keeps a last backslash from taking the closing comma with it.
+    fields: list[str] = _DATA_FIELD.findall(row + " ,")
+    if last := fields.pop().rstrip():
+        fields.append(last)
+    return fields
 
 
 def read_c45(path: str, encoding: str | None) -> Sheet:
     names_path, data_path = c45_pair(path)
     columns, class_name, formulas = _schema(decode(read_bytes(names_path), names_path, encoding), names_path)
     rows, lines = [], []
+    used = [column.kind is not None for column in columns]
     for line, content in enumerate(unix_lines(decode(read_bytes(data_path), data_path, encoding)).split("\n"), 1):
-        content = re.sub(r"(?<!\\)\.$", "", re.sub(r"(?<!\\)\|.*", "", content).rstrip())
-        fields = [field for field, _ in _fields(content, (",",))]
-        try:
-            if fields and len(fields) != len(columns):
-                raise InduceError(f"this row has {count(len(fields), 'value')} for {count(len(columns), 'column')}")
-            if fields:
-                rows.append([_cell(column, text) for column, text in zip(columns, fields, strict=True) if column.kind])
-                lines.append(line)
-        except InduceError as fault:
-            raise InduceError(fault.cause, data_path, line) from None
-    kinds = [column.kind for column in columns if column.kind]
-    sheet = sheet_of_rows(data_path, [column.name for column in columns if column.kind], rows, lines)
-    sheet.kinds = dict(zip(sheet.names, kinds, strict=True))
+        if fields := _data_fields(content):
+            if len(fields) != len(columns):
+                cause = f"this row has {count(len(fields), 'value')} for {count(len(columns), 'column')}"
+                raise InduceError(cause, data_path, line)
+            rows.append(list(compress(fields, used)))
+            lines.append(line)
+    sheet = declared_sheet(data_path, list(compress(columns, used)), rows, lines)
     sheet.class_name = sheet.names[sheet.headings.index(class_name)]
     if unused := [column.name for column in columns if not column.kind]:
         sheet.notices.append(f"left out {listing(map(quoted, unused))}, as {names_path} asks")
