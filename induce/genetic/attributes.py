@@ -50,7 +50,7 @@ class _Judge:
             return replace(table, attributes=[table.attributes[at] for at in subset])
 
         if subset not in self.accuracies:
-            learner = rule_learner(self.table, self.settings if subset else Settings("zeror"))
+            learner = rule_learner(self.table, self.settings if subset else Settings("zeror"), with_questions=False)
             splits = ((narrowed(train), narrowed(test)) for train, test in self._splits)
             self.accuracies[subset] = evaluate(learner, splits).accuracy
         return self.accuracies[subset]
@@ -113,9 +113,8 @@ class AttributeSets(BitStrings):
         everything = tuple(range(self.length))
         needed = self._trial(everything) - tolerance - 1e-12
         kept = next(subset for subset in [*self._shortlist(), everything] if self._trial(subset) >= needed)
-        least_used_first = [at for at in kept if at not in self._ranking] + [at for at in self._ranking if at in kept][
-            ::-1
-        ]
+        least_used_first = [at for at in kept if at not in self._ranking]
+        least_used_first += [at for at in reversed(self._ranking) if at in kept]
         for done, spare in enumerate(least_used_first):
             progress(done / len(least_used_first))
             if self._trial(without := tuple(at for at in kept if at != spare)) >= needed:

@@ -76,11 +76,12 @@ def result_columns(engine: Engine, cases: Cases, explain: bool = False) -> list[
     """`predicted`, `confidence` and `rule`; with `explain`, also `questions` and `because`."""
     outcomes, index = cases.scores
     confidences = [None if it.value is None else round(it.confidence, 4) for it in outcomes]
-    columns = [
-        coded("predicted", [it.value for it in outcomes], index),
-        pl.Series("confidence", confidences, pl.Float64).gather(index),
-        pl.Series("rule", [it.rule and it.rule.number for it in outcomes], pl.Int64).gather(index),
+    results = [
+        pl.Series("predicted", [it.value for it in outcomes], pl.String),
+        pl.Series("confidence", confidences, pl.Float64),
+        pl.Series("rule", [it.rule and it.rule.number for it in outcomes], pl.Int64),
     ]
+    columns = pl.DataFrame(results)[index].get_columns()
     if explain:
         columns.append(pl.Series("questions", count_questions(engine, cases.cells, len(index))))
         columns.append(coded("because", list(map(because, outcomes)), index))

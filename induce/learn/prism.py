@@ -32,9 +32,9 @@ def _best_term(grid: Grid, rows: Array, wanted: Array, attributes: Array) -> tup
     usable = (covered[1] > 0) & (covered[0] < np.count_nonzero(~wanted[rows])) & (slot != SPARE_SLOT)
     if not usable.any():
         return None
-    sides, places = usable.nonzero()
-    right, total = covered[1][usable], covered.sum(0)[usable]
-    best = np.lexsort((places, -right, -right / total))[0]
+    purity = covered[1] * usable / np.maximum(covered[0] + covered[1], 1)
+    sides, places = (purity == purity.max()).nonzero()
+    best = np.lexsort((places, -covered[1, sides, places]))[0]
     side, place = sides[best], places[best]
     scale, at = grid.scales[owner[place]], slot[place]
     slots = np.arange(scale.size)

@@ -51,7 +51,7 @@ def _share(part: int, whole: int) -> float | None:
     return float(part / whole) if whole else None
 
 
-def rule_learner(whole: Table, settings: Settings) -> Learner:
+def rule_learner(whole: Table, settings: Settings, *, with_questions: bool = True) -> Learner:
     """Each fold is exact or pruned as the whole table would be, since that is the model being judged."""
     settings = settings._replace(exact=exact_or_pruned(whole, settings)[0])
 
@@ -60,7 +60,7 @@ def rule_learner(whole: Table, settings: Settings) -> Learner:
         engine = Engine(kb)
         cells = cells_of(engine, {column.name: column for column in test.attributes}, len(test))
         predicted = score(engine, cells, len(test)).codes(test.classes.values)
-        questions = int(count_questions(engine, cells, len(test)).sum())
+        questions = int(count_questions(engine, cells, len(test)).sum()) if with_questions else None
         return Attempt(predicted, len(kb.rules), sum(1 for _ in kb.conditions()), questions)
 
     return attempt

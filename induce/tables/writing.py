@@ -6,11 +6,13 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import polars as pl
 
+from induce.parallel import each
 from induce.tables.formulas import FORMULA_MARKS, guarded
 from induce.tables.sheet import Sheet
 from induce.tables.table import Array
 
-_ROWS_AT_ONCE = 50_000
+_ROWS_A_PIECE = 40_000
+_ROWS_AT_ONCE = 6 * _ROWS_A_PIECE
 
 
 def coded(name: str, texts: Sequence[str | None], codes: Array) -> pl.Series:
@@ -24,6 +26,14 @@ def _csv(frame: pl.DataFrame) -> bytes:
     return buffer.getvalue()
 
 
+def _safe_csv(frame: pl.DataFrame) -> bytes:
+    text = _csv(frame)
+    # Looking for a few bytes in the text is far cheaper than looking at every cell.
+    if any(mark in text for mark in FORMULA_MARKS) and (safe := guarded(frame)) is not frame:
+        return _csv(safe)
+    return text
+
+
 def csv_chunks(headings: Sequence[str], columns: Sequence[pl.Series]) -> Iterator[bytes]:
     """The file in pieces, so that it is never in memory twice."""
     names = [str(position) for position in range(len(columns))]
@@ -31,12 +41,9 @@ def csv_chunks(headings: Sequence[str], columns: Sequence[pl.Series]) -> Iterato
         [[heading or None for heading in headings]], schema=dict.fromkeys(names, pl.String), orient="row"
     )
     body = pl.DataFrame([column.alias(name) for name, column in zip(names, columns, strict=True)])
-    for frame in (header, *body.iter_slices(_ROWS_AT_ONCE)):
-        text = _csv(frame)
-        # Looking for a few bytes in the text is far cheaper than looking at every cell.
-        if any(mark in text for mark in FORMULA_MARKS) and (safe := guarded(frame)) is not frame:
-            text = _csv(safe)
-        yield text
+    yield _safe_csv(header)
+    for part in body.iter_slices(_ROWS_AT_ONCE):
+        yield from each(_safe_csv, part.iter_slices(_ROWS_A_PIECE), len(part) - _ROWS_A_PIECE)
 
 
 def with_results(sheet: Sheet, results: Sequence[pl.Series]) -> Iterator[bytes]:
