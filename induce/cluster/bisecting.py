@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from induce.cluster.geometry import count_distinct, squares, totals
-from induce.cluster.kmeans import k_means
+from induce.cluster.kmeans import two_means
 from induce.cluster.lloyd import settle
 from induce.tables.table import Array
 
-_RESTARTS = 3
+_RESTARTS = 5
 
 
 class _Split(NamedTuple):
@@ -24,7 +24,7 @@ def _best_split(points: Array, rows: Array, rng: np.random.Generator, restarts: 
     members = points[rows]
     if count_distinct(members, 2) < 2:
         return _Split(-1, rows, np.zeros(len(rows), bool))
-    halves, (one, other) = k_means(members, 2, rng, restarts)
+    halves, (one, other) = two_means(members, rng, restarts)
     return _Split(float(np.bincount(halves).prod() / len(rows) * squares(one - other)), rows, halves == 1)
 
 

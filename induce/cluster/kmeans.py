@@ -125,6 +125,22 @@ def _polish(points: Array, found: Partition) -> Partition:
     return settle(points, totals(points, labels, len(sizes)) / sizes[:, None])
 
 
+def _best_start(
+    sample: Array, weights: Array, k: int, rng: np.random.Generator, restarts: int, progress: Progress = unwatched
+) -> _Trial:
+    trials = []
+    for done in range(1, restarts + 1):
+        trials.append(_try(sample, weights, _seeds(sample, weights, k, rng)))
+        progress(done / restarts)
+    return min(trials, key=lambda it: it.cost)
+
+
+def two_means(points: Array, rng: np.random.Generator, restarts: int) -> Partition:
+    """A true split settles in a few rounds. Through a shapeless cloud, the boundary would creep on for no gain."""
+    sample, weights = _coreset(points, _remoteness(points), _SAMPLE_ROWS, rng)
+    return settle(points, _best_start(sample, weights, 2, rng, restarts).found.centres, rounds=_TRIAL_ROUNDS)
+
+
 def k_means(
     points: Array, k: int, rng: np.random.Generator, restarts: int | None = None, progress: Progress = unwatched
 ) -> Partition:
@@ -132,11 +148,8 @@ def k_means(
     size, remoteness = max(_SAMPLE_ROWS, _SAMPLE_ROWS_A_CLUSTER * k), _remoteness(points)
     sample, weights = _coreset(points, remoteness, size, rng)
     restarts = restarts or min(max(_RESTART_CELLS // (len(sample) * k), 2), 10)
-    trials = []
-    for done in range(1, restarts + 1):
-        trials.append(_try(sample, weights, _seeds(sample, weights, k, rng)))
-        progress(done / restarts / 2)
-    best = _breathe(sample, weights, min(trials, key=lambda it: it.cost), rng)
+    best = _best_start(sample, weights, k, rng, restarts, lambda share: progress(share / 2))
+    best = _breathe(sample, weights, best, rng)
     progress(0.6)
     if sample is not points:
         sample, weights = _coreset(points, remoteness, _SECOND_SAMPLE * size, rng)
