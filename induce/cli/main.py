@@ -97,6 +97,8 @@ def run() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Most objects made here live to the end, so frequent collections would find nothing.
     gc.set_threshold(200_000, 50, 100)
+    # Once glibc has freed a block this large, it reuses smaller ones and stops paying the kernel for fresh pages.
+    bytes(16 << 20)
     try:
         main(prog_name="induce")
     finally:
