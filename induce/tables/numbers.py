@@ -9,6 +9,8 @@ from induce.tables.table import Array
 
 CURRENCY_CODES = "USD|EUR|GBP|CHF|JPY|kr|zł"
 _SIGNS = rf"[%\p{{Sc}}]|\b(?:{CURRENCY_CODES})\b|^(?:US|R|A|C)\$"
+_FULL_WIDTH = {chr(ord(sign) + 0xFEE0): sign for sign in "0123456789+-.,%"}
+_LOOKALIKES = {"\u2212": "-", "\u2013": "-", "\xa0": " ", "\u202f": " ", "\u2009": " ", "\u2019": "'"} | _FULL_WIDTH
 EITHER_WAY = r"^[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
 
 
@@ -62,7 +64,7 @@ def could_group_thousands(cells: pl.Series) -> bool:
 def read_numbers(cells: pl.Series) -> Readings:
     bare = (
         pl.first()
-        .str.replace_many(["\u2212", "\u2013", "\xa0", "\u202f", "\u2009", "\u2019"], ["-", "-", " ", " ", " ", "'"])
+        .str.replace_many(_LOOKALIKES)
         .str.replace(_SIGNS, "")
         .str.strip_chars()
         .str.replace(r"^\(\s*(.*?)\s*\)$|^-\s+(.*)$|^([0-9][0-9.,]*)-$", "-$1$2$3")

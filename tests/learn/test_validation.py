@@ -21,7 +21,7 @@ def test_the_figures_agree_with_scikit_learn():
     data = table(rng.integers(3, size=200), x=guesses)
     result = evaluate(lambda _, test, __: Attempt(test.attributes[0].data.astype(int)), stratified_folds(data, 4, 0))
     actual = data.classes.data
-    precision, recall, _, _ = metrics.precision_recall_fscore_support(actual, guesses, labels=range(3))
+    precision, recall, _, _ = metrics.precision_recall_fscore_support(actual, guesses, labels=range(3), average=None)
     assert result.accuracy == pytest.approx(metrics.accuracy_score(actual, guesses))
     assert [result.precision(label) for label in range(3)] == pytest.approx(precision)
     assert [result.recall(label) for label in range(3)] == pytest.approx(recall)

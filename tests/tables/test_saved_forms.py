@@ -45,6 +45,10 @@ def grouped(thousands, decimal):
     return lambda number: f"{number:,.2f}".translate({ord(","): thousands, ord("."): decimal})
 
 
+def full_width(number):
+    return "".join(chr(ord(sign) + 0xFEE0) for sign in str(number))
+
+
 def dated(pattern):
     return saved(respelled(PLACED, lambda day: day.strftime(pattern)))
 
@@ -108,6 +112,7 @@ TEXT_FORMS = {
     "thousands points": (saved(respelled(AMOUNT, grouped(".", ",")), delimiter=";"), "decimal commas"),
     "thousands spaces": (saved(respelled(AMOUNT, grouped("\u202f", ",")), delimiter=";"), "decimal commas"),
     "thousands apostrophes": (saved(respelled(AMOUNT, grouped("'", "."))), "thousands"),
+    "full-width digits": (saved(respelled(AMOUNT, full_width)), "read the numbers"),
     "per cent": (saved(respelled(SHARE, "{}%".format)), "signs"),
     "dollars": (saved(respelled(AMOUNT, "${:,.2f}".format)), "signs"),
     "euros": (saved(respelled(AMOUNT, lambda n: grouped(".", ",")(n) + "\xa0€"), delimiter=";"), "decimal commas"),
