@@ -52,7 +52,7 @@ def as_polars(data: Any, wanted: Callable[[str], object] = lambda name: True) ->
 
 def sheet_of(data: Any, options: ReadOptions, wanted: Callable[[str], object] = lambda name: True) -> Sheet:
     if isinstance(data, str | os.PathLike):
-        return read_sheet(os.fspath(data), options)
+        return read_sheet(os.fspath(data), options, to_score=True)
     return sheet_of_frame(as_polars(data, wanted), _SOURCE)
 
 

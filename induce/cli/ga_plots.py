@@ -23,8 +23,9 @@ def _draw_curve(axes: "Axes", search: Search, measure: str, sign: int = 1) -> No
     axes.plot(best, marker=marker, label="best")
     axes.plot(mean, marker=marker, label="mean", linestyle="--")
     if (perfect := best == np.inf).any():
-        axes.axvline(int(perfect.argmax()), color="green", label="perfect")
+        axes.axvline(int(perfect.argmax()), color="green", label=f"perfect in generation {perfect.argmax()}")
     axes.set(xlabel="generation", ylabel=measure)
+    axes.set_xlim(-0.5, max(len(best), 5) - 0.5)
     axes.locator_params(axis="x", integer=True)
     axes.legend()
 

@@ -8,6 +8,7 @@ from induce.cli import streams
 from induce.cli.ga_plots import plot_fitness
 from induce.cli.ga_search import Run, bit_crossover, bit_crossover_options, search_options
 from induce.cli.options import FILE, FiniteRange, table_options
+from induce.files import STANDARD_STREAM
 from induce.tables.reading import input_paths, read_table
 from induce.tables.table import ReadOptions
 from induce.words import count, quoted
@@ -79,6 +80,8 @@ def select(
         streams.show("Interrupted; this is the search's best, without its final trial.")
     dropped = [column.name for column in cases.attributes if column.name not in kept]
     command = _build_command(table, reading._replace(class_name=goal), dropped)
+    if table == STANDARD_STREAM:
+        streams.warn("in the command, put the table's file name in place of -")
     facts = {"keep": kept, "ignore": dropped, "accuracy": accuracy, "accuracy_of_all": accuracy_of_all}
     # The two lines are a shell script, in which a line break would end the comment.
     comment = f"# Keep: {', '.join(kept) or 'nothing, as no attribute beats the commonest class'}".replace("\n", " ")

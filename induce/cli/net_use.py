@@ -27,7 +27,7 @@ def _open(
     if model == table == STANDARD_STREAM:
         raise InduceError("only one of MODEL and TABLE can come from standard input")
     streams.claim_outputs([output], [model, *input_paths(table)], force)
-    loaded, sheet = load_model(model), read_sheet(table, reading)
+    loaded, sheet = load_model(model), read_sheet(table, reading, to_score=True)
     columns, notices = read_inputs(loaded.encoding, sheet, reading)
     streams.warn(*notices)
     return loaded, sheet, columns

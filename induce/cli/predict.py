@@ -48,9 +48,9 @@ def predict(
     streams.claim_outputs([output], [find_kb(kb), *input_paths(table)], force)
     # polars reads the cases on other cores while Python parses the rules. A pipe could keep a thread waiting.
     with ThreadPoolExecutor(1) as pool:
-        early = pool.submit(read_sheet, table, reading) if os.path.isfile(table) else None
+        early = pool.submit(read_sheet, table, reading, to_score=True) if os.path.isfile(table) else None
         engine = Engine(load_kb(kb), goal)
-        sheet = early.result() if early else read_sheet(table, reading)
+        sheet = early.result() if early else read_sheet(table, reading, to_score=True)
     cases = score_sheet(engine, sheet, reading)
     streams.warn(*cases.notices)
     streams.write(with_results(sheet, result_columns(engine, cases, explain)), output)

@@ -10,8 +10,9 @@ from induce.cluster.methods import Clustering
 from induce.cluster.points import Space
 from induce.cluster.silhouette import Silhouettes
 from induce.parallel import each
+from induce.tables.features import tick_of
 from induce.tables.table import Array, Column
-from induce.values import Value
+from induce.values import Value, spell
 
 
 class Typical(NamedTuple):
@@ -19,7 +20,7 @@ class Typical(NamedTuple):
 
     value: Value
     share: float | None = None
-    """Of the rows that are not blank, those with the commonest value."""
+    """Of the rows that are not blank, those with the commonest value. Of all the rows, for a tick."""
 
 
 class Summary(NamedTuple):
@@ -56,14 +57,17 @@ def _modes(column: Column, labels: Array, k: int) -> list[Typical]:
     return modes
 
 
+def _centres(column: Column, labels: Array, sizes: Array) -> list[Typical]:
+    if (tick := tick_of(column)) is not None:
+        shares = np.bincount(labels, ~column.blanks()) / sizes
+        return [Typical(tick if isinstance(tick, str) else spell(tick), share) for share in shares.tolist()]
+    return _means(column, labels, sizes) if column.ordered else _modes(column, labels, len(sizes))
+
+
 def summarise(space: Space, clustering: Clustering) -> Summary:
     table, labels, judged, k = space.table, clustering.labels, clustering.judged, clustering.k
     sizes = np.bincount(labels)
-    centres = each(
-        lambda column: _means(column, labels, sizes) if column.ordered else _modes(column, labels, k),
-        table.attributes,
-        len(table),
-    )
+    centres = each(lambda column: _centres(column, labels, sizes), table.attributes, len(table))
     widths = Silhouettes(space.points[judged]).of(labels[judged])
     seen = np.bincount(labels[judged], minlength=k)
     measurable = np.count_nonzero(seen) > 1

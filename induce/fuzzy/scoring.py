@@ -9,7 +9,7 @@ import polars as pl
 
 from induce.fuzzy.controller import Controller, Trace
 from induce.fuzzy.explain import scale_text, unfired_text
-from induce.tables.matching import Expected, match_columns
+from induce.tables.matching import Expected, find_columns, match_columns
 from induce.tables.sheet import Sheet
 from induce.tables.table import Array, ReadOptions
 from induce.tables.writing import with_results
@@ -59,6 +59,8 @@ class TableRun:
     def _inputs(self, sheet: Sheet) -> dict[str, Array]:
         wanted = {name: Expected(Kind.NUMBER) for name in self.controller.needed if name not in self.given}
         columns, notices = match_columns(sheet, wanted, self.options)
+        overruled = find_columns(sheet, self.given, self.options).values()
+        notices += [f"the column {quoted(name)} is not used, as --given has a value for it" for name in overruled]
         if len(self._notices) <= _MOST_NOTICES:
             self._notices.update(dict.fromkeys(sheet.notices + notices))
         for name, column in columns.items():

@@ -18,7 +18,7 @@ _NO_WAY = ("inf", "infinity", "∞", "x")
 
 def _column_called(pattern: str, names: list[str]) -> str | None:
     """A unit may follow the name, as in `x (km)`."""
-    return next((name for name in names if re.fullmatch(rf"(?:{pattern})(?: ?[(\[].*)?", fold(name))), None)
+    return next((name for name in names if re.fullmatch(rf"(?:{pattern})(?: ?[(\[,].*)?", fold(name))), None)
 
 
 def _labels(reader: CellReader, name: str) -> list[str]:
@@ -49,6 +49,12 @@ def _coordinate(reader: CellReader, name: str, limit: float) -> Array:
     return values
 
 
+def _on_a_map(points: Array) -> Array:
+    """Longitude and latitude, centred on the Pacific if that keeps the cities closer together."""
+    latitudes, longitudes = points.T
+    return np.column_stack([min(longitudes, longitudes % 360, key=lambda it: np.ptp(it).round(6)), latitudes])
+
+
 def _from_coordinates(reader: CellReader, names: list[str], axes: list[str], on_globe: bool) -> Cities:
     sheet = reader.sheet
     limits = (90, 360) if on_globe else (np.inf,) * len(axes)
@@ -56,7 +62,7 @@ def _from_coordinates(reader: CellReader, names: list[str], axes: list[str], on_
     check_sizes(points, sheet.source)
     cities = _city_names(reader, [name for name in names if name not in axes])
     if on_globe:
-        return Cities(sheet.source, cities, distances(points, great_circle), points[:, ::-1], " km", sheet.notices)
+        return Cities(sheet.source, cities, distances(points, great_circle), _on_a_map(points), " km", sheet.notices)
     return Cities(sheet.source, cities, distances(points, straight), points[:, :2], "", sheet.notices)
 
 
@@ -81,15 +87,26 @@ def _costs_to(reader: CellReader, city: str) -> Array:
     return parsed.column.data
 
 
+def _rows_of_triangle(reader: CellReader, cities: list[str]) -> list[int] | None:
+    """A triangle without row names has one empty row, which the reader has dropped. That row is -1."""
+    rows, first = list(range(len(reader.sheet))), _labels(reader, cities[0])
+    if not any(first):
+        return [*rows, -1]
+    matcher = Matcher(cities[1:])
+    named = any(matcher.find(label) and not label[0].isdigit() for label in first) or all(map(matcher.find, first))
+    return None if named or any(_labels(reader, cities[-1])) else [-1, *rows]
+
+
 def _from_matrix(reader: CellReader, columns: list[str], ignored: list[str]) -> Cities:
     sheet = reader.sheet
-    cities, rows = columns, list(range(len(sheet)))
-    if len(cities) == len(sheet) + 1:
+    cities = columns
+    rows = list(range(len(sheet))) if len(cities) == len(sheet) else _rows_of_triangle(reader, cities)
+    if rows is None:
         corner, *cities = cities
         rows = _rows_by_name(reader, corner, cities)
     kept = {city: row for city, row in zip(cities, rows, strict=True) if city not in ignored}
     check_count(len(kept), sheet.source)
-    costs = np.column_stack([_costs_to(reader, city) for city in kept])[list(kept.values())]
+    costs = np.column_stack([np.append(_costs_to(reader, city), np.nan) for city in kept])[list(kept.values())]
     np.fill_diagonal(costs, 0)
     check_sizes(costs, sheet.source)
     notices, blank = list(sheet.notices), np.isnan(costs)

@@ -19,6 +19,8 @@ from induce.values import Kind, parse_number
 from induce.words import count, fold, listing, quoted
 
 _MARKS = dict.fromkeys("#Xx*@O1█", 1) | dict.fromkeys(".-_0·", -1) | {"?": 0}
+_MOST_NEAR_BINARY = 5
+"""Probes that go higher are not noisy 0s and 1s, but grey levels on a scale of their own."""
 _NAME_COLUMNS = ("class", "label", "target", "name", "pattern")
 
 
@@ -101,7 +103,8 @@ def _on_and_off(numbers: Array, threshold: float | None, stored: Patterns | None
         # Beside -1, a 0 lies halfway and so says nothing.
         return np.nan_to_num(numbers if low < 0 else 2 * numbers - 1), min(low, 0), 1
     if threshold is None:
-        scale = stored.levels if stored and stored.levels not in ((0, 1), (-1, 1)) else (low, high)
+        own_scale = not stored or (stored.levels in ((0, 1), (-1, 1)) and high > _MOST_NEAR_BINARY)
+        scale = stored.levels if stored and not own_scale else (low, high)
         threshold = scale[0] / 2 + scale[1] / 2
     return np.where(np.isnan(numbers), 0, np.where(numbers >= threshold, 1.0, -1.0)), low, high
 

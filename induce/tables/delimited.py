@@ -26,6 +26,7 @@ _HEAD_BYTES = 1 << 18
 _MAX_CELL = 1 << 20
 _PLAIN_DECIMAL = re.compile(r"-?(?:0|[1-9][0-9]*)\.(?:[0-9]{1,2}|[0-9]{4,})")
 _PLAIN_NUMBER = re.compile(r"(?:-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?)?")
+_COMMA_DECIMAL = re.compile(r" *[-+]?[0-9]+,[0-9]+ *")
 _LARGE_BYTES = 1 << 20
 _BLANK_LINE = re.compile(rb"\n(?=\r?\n)")
 
@@ -56,18 +57,27 @@ def _all_records(text: str, separator: str, source: str) -> list[Record]:
     return records
 
 
+def _one_column_of_decimals(records: list[Record]) -> bool:
+    """Whether, below a single name, every row that commas split is one number such as 1,5."""
+    split = (",".join(record.cells) for record in records if len(record.cells) > 1)
+    return len(records[0].cells) == 1 and all(map(_COMMA_DECIMAL.fullmatch, split))
+
+
 def _head(text: str, source: str, separators: str) -> tuple[str, list[Record]]:
     """The separator that splits the first rows most evenly, and those rows."""
 
-    def evenness(records: list[Record]) -> tuple[int, int]:
-        widths = Counter(len(record.cells) for record in records if len(record.cells) > 1)
-        return max(((rows, width) for width, rows in widths.items()), default=(0, 0))
+    def evenness(mark: str) -> tuple[int, bool, int]:
+        widths = Counter(len(record.cells) for record in heads[mark] if len(record.cells) > 1)
+        # Commas turn up in names and numbers far more often than tabs and semicolons do.
+        return max(((rows, mark in "\t;", width) for width, rows in widths.items()), default=(0, False, 0))
 
     if declared := re.match(r'"?sep=(.)"?[\r\n]', text):
         separators = declared[1]
     heads = {mark: list(islice(_records(text, mark, source), HEAD_ROWS)) for mark in separators}
-    best = max(heads, key=lambda mark: evenness(heads[mark]))
-    return (best if evenness(heads[best])[0] or len(heads) == 1 else ","), heads[best]
+    best = max(heads, key=evenness)
+    if best == "," and ";" in heads and _one_column_of_decimals(heads[best]):
+        return ";", heads[";"]
+    return (best if evenness(best)[0] or len(heads) == 1 else ","), heads[best]
 
 
 def _column_types(body: list[Record], width: int) -> list[pl.DataType]:
@@ -141,7 +151,7 @@ def _written_out(content: bytes, lines: Array) -> Array:
     return np.array([bool(texts[line - 1].strip()) for line in lines])
 
 
-def read_delimited(content: bytes, source: str, options: ReadOptions, verbatim: bool) -> Sheet:
+def read_delimited(content: bytes, source: str, options: ReadOptions, verbatim: bool, to_score: bool = False) -> Sheet:
     if options.encoding:
         content = decode(content, source, options.encoding).encode(errors="replace")
     if b"\x1a" in content[-3:]:
@@ -153,7 +163,7 @@ def read_delimited(content: bytes, source: str, options: ReadOptions, verbatim: 
     if len(content) > _LARGE_BYTES and not (verbatim or options.nominal or options.decimal):
         types = _column_types([row for row in head if row.line > header.line], len(names))
         attempts = attempts if types in attempts else [types, *attempts]
-    written_out = partial(_written_out, content) if verbatim else None
+    written_out = partial(_written_out, content) if to_score else None
     for types in attempts if _splits_alike(content, separator, header) else ():
         if (cells := _regular_block(content, separator, header, types)) is not None:
             cells.columns = names

@@ -5,6 +5,7 @@
 
 A number or date is one feature. Text is one 0/1 feature for each common value, and one more for all the
 rare ones together. A blank, or a value never seen, takes the mean of each of its features.
+In a column of ticks, though, a blank is 0.
 """
 
 import math
@@ -16,13 +17,14 @@ import numpy as np
 from induce.errors import InduceError
 from induce.parallel import each
 from induce.tables.table import Array, Column, Table
-from induce.values import Kind
+from induce.values import Kind, Value
 from induce.words import count, listing, quoted
 
 MOST_VALUES = 50
 MAX_CELLS = 1 << 30
 LARGEST = 1e15
 """No feature is further from 0 than this, so sums of squares stay finite in float32."""
+_TICKS = {1.0, "1", "x", "y", "yes", "true", "\u2713", "\u2714"}
 
 
 class Coding(NamedTuple):
@@ -31,7 +33,7 @@ class Coding(NamedTuple):
     name: str
     kind: Kind
     means: tuple[float, ...]
-    """Of each feature, over the rows that were not blank."""
+    """Of each feature, over the rows that were not blank. It is what a blank stands for."""
     offset: float = 0.0
     unit: float = 1.0
     """The feature of a number is (number - offset) / unit."""
@@ -162,6 +164,14 @@ def _varies(column: Column, mark_blanks: bool) -> bool:
     return bool(len(filled) and ((filled != filled[0]).any() or (mark_blanks and len(filled) < len(column.data))))
 
 
+def tick_of(column: Column) -> Value:
+    """The mark in a column whose every cell is that mark or blank, and so says yes or no. None for any other."""
+    if (blanks := column.blanks()).all() or not blanks.any() or _varies(column, mark_blanks=False):
+        return None
+    tick = column.value_at(int(blanks.argmin()))
+    return tick if (tick.lower() if isinstance(tick, str) else tick) in _TICKS else None
+
+
 def fit_encoding(
     table: Table, scale: bool = True, centre: bool = True, mark_blanks: bool = False, most_values: int = MOST_VALUES
 ) -> tuple[Encoding, list[str]]:
@@ -173,7 +183,9 @@ def fit_encoding(
 
     def coding_of(column: Column) -> Coding | None:
         if not _varies(column, mark_blanks):
-            return None
+            if (tick := tick_of(column)) is None:
+                return None
+            return Coding(column.name, column.kind, (0.0,), values=(tick,) if isinstance(tick, str) else ())
         if column.ordered:
             return _number_coding(column, scale, centre, table.source)
         return _symbol_coding(column, most_values)
@@ -186,8 +198,11 @@ def fit_encoding(
         raise InduceError("no column is left to work with: each is ignored, set aside or never varies", table.source)
     notices = []
     if constant := [quoted(column.name) for column, coding in zip(usable, found, strict=True) if not coding]:
-        notices.append(f"left out {listing(constant, 4)}, the same in every row")
-    if filled := [quoted(coding.name) for coding in codings if coding.name in gappy]:
+        notices.append(f"left out {listing(constant, 4)}, the same in every row that has a value")
+    ticked = {column.name for column in usable if column.name in gappy and not _varies(column, mark_blanks)}
+    if unticked := [quoted(coding.name) for coding in codings if coding.name in ticked]:
+        notices.append(f"blanks in {listing(unticked)} count as not ticked")
+    if filled := [quoted(coding.name) for coding in codings if coding.name in gappy - ticked]:
         notices.append(f"blanks in {listing(filled)} count as the column's average")
     if capped := [quoted(coding.name) for coding in codings if coding.rare]:
         notices.append(f"all but the {most_values - 1} commonest values of {listing(capped)} count as one")

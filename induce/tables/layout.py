@@ -68,6 +68,12 @@ def _sign_of_no_header(header: Record) -> str | None:
     return numbers[0] if numbers and not in_order else None
 
 
+def _heads_a_matrix(header: Record, below: Sequence[Record]) -> bool:
+    """Whether the rows below bear the names in this one, which may then be numbers such as postal codes."""
+    labels, names = [row.cells[0].strip() for row in below], {cell.strip() for cell in header.cells[1:]}
+    return len(labels) == len(names.intersection(labels)) >= min(len(header.cells) - 1, HEAD_ROWS // 2)
+
+
 def find_header(head: Sequence[Record], source: str) -> Record:
     """The row of names among a file's first rows."""
     rows = [record for record in head if record.filled]
@@ -86,10 +92,11 @@ def find_header(head: Sequence[Record], source: str) -> Record:
             at = later
         elif row.filled == fullest:
             break
-    if _holds_values(rows[at], rows[at + 1 :]) and (sign := _sign_of_no_header(rows[at])):
+    header, below = rows[at], rows[at + 1 :]
+    if _holds_values(header, below) and (sign := _sign_of_no_header(header)) and not _heads_a_matrix(header, below):
         cause = f"this row holds values such as {quoted(sign)}, not names; add a header above it"
-        raise InduceError(cause, source, rows[at].line)
-    return rows[at]
+        raise InduceError(cause, source, header.line)
+    return header
 
 
 def _matches(column: pl.Series, text: str) -> pl.Series:
@@ -172,10 +179,10 @@ def trimmed(sheet: Sheet, head: Sequence[Record], header: Record, written_out: R
     named = not _is_number(header.cells[0]) and _is_number(header.cells[-1])
     if not (numbered or named) and _holds_values(header, [record for record in head if record.line > header.line]):
         sheet.notices.append(f"took line {header.line} for the header, though it looks like a row of values")
+    _drop_empty_columns(sheet)
     _drop_empty_rows(sheet, written_out)
     _drop_repeated_headers(sheet)
     _drop_totals(sheet)
-    _drop_empty_columns(sheet)
     return sheet
 
 

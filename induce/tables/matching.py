@@ -51,6 +51,8 @@ def match_columns(
     """The expected columns, and notices about cells that did not fit. Unseen symbols are kept."""
     found = find_columns(sheet, expected, options)
     if absent := [name for name in expected if name not in found and name not in optional]:
+        if left_out := find_columns(sheet, absent, options._replace(ignore=())):
+            raise InduceError(f"the model needs {listing(map(quoted, left_out))}, which --ignore names", sheet.source)
         close = nearest(absent[0], [name for name in sheet.names if name not in found.values()])
         hint = f"; is {quoted(close)} meant to be {quoted(absent[0])}?" if close else ""
         needed = listing(map(quoted, absent), last="or")

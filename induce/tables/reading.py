@@ -74,7 +74,7 @@ def _example_file(source: Source, options: ReadOptions) -> "ExampleFile":
     return ExampleFile(decode(source.content, source.name, options.encoding), source.name)
 
 
-def sheet_from(source: Source, options: ReadOptions, verbatim: bool) -> "Sheet":
+def sheet_from(source: Source, options: ReadOptions, verbatim: bool, to_score: bool = False) -> "Sheet":
     match source.format:
         case "ex":
             from induce.tables.sheet import sheet_of_examples
@@ -99,12 +99,15 @@ def sheet_from(source: Source, options: ReadOptions, verbatim: bool) -> "Sheet":
         case _:
             from induce.tables.delimited import read_delimited
 
-            return read_delimited(source.content, source.name, options, verbatim)
+            return read_delimited(source.content, source.name, options, verbatim, to_score)
 
 
-def read_sheet(path: str, options: ReadOptions = _DEFAULTS) -> "Sheet":
-    """The cells as they were written, for commands that match them to a model or write them out again."""
-    return sheet_from(open_source(path, options), options, verbatim=True)
+def read_sheet(path: str, options: ReadOptions = _DEFAULTS, to_score: bool = False) -> "Sheet":
+    """The cells as they were written, for commands that match them to a model or write them out again.
+
+    `to_score` keeps a case of which nothing is known, since a classifier has a guess even for that.
+    """
+    return sheet_from(open_source(path, options), options, verbatim=True, to_score=to_score)
 
 
 def table_from(source: Source, options: ReadOptions, needs_class: bool = True) -> Table:

@@ -131,3 +131,8 @@ def test_memory_is_flat_and_a_held_value_crosses_batches(file, folder):
     file("gap.fcl", GAP.format("NC"))
     assert 1.25 * peak(200_000) > peak(1_000_000)
     assert (folder / "out.csv").read_text() == "x,note,y\n9,first,1.0\n" + "5.000001,some padding,1.0\n" * 1_000_000
+
+
+def test_a_column_that_given_overrules_is_named(induce):
+    result = induce("fuzzy", "examples/thermostat.fcl", "examples/thermostat-readings.csv", "--given", "error=1")
+    assert 'the column "error" is not used' in result.stderr

@@ -3,7 +3,9 @@ import json
 import numpy as np
 import pytest
 
+from induce.cli.ga_tsp import read_cities
 from induce.genetic.tsplib import read_problem
+from induce.tables.table import ReadOptions
 
 POINTS = "TYPE: TSP\nDIMENSION: 2\nEDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n1 0 0\n2 0 2.5\n"
 PUBLISHED = {
@@ -97,3 +99,24 @@ def test_no_route_is_no_result(induce):
     result = induce("ga", "tsp", "-", input="a,b,c\n0,1,\n1,0,1\n,1,0\n", status=1)
     assert not result.stdout
     assert "from c to a" in result.stderr
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A,B,C,D\n,1,2,4\n,,3,5\n,,,6\n,,,\n",
+        "A,B,C,D\n,,,\n1,,,\n2,3,,\n4,5,6,\n",
+        "1,2,3,4\n,,,\n1,,,\n2,3,,\n4,5,6,\n",
+        ",A,B,C,D\nA,,1,2,4\nB,1,,3,5\n,,,,\nC,2,3,,6\nD,4,5,6,\n",
+        "zip,10,80,20,50\n10,0,1,2,4\n80,1,0,3,5\n20,2,3,0,6\n50,4,5,6,0\n",
+        '"x, km","y, km",note\n0,0,depot\n3,0,\n,,\n3,4,\n0,4,\n',
+    ],
+)
+def test_tables_as_people_lay_them_out(induce, text):
+    result = json.loads(induce("ga", "tsp", "-", "--json", input=text).stdout)
+    assert (len(result["tour"]), result["length"]) == (4, 14)
+
+
+def test_cities_across_the_date_line_are_drawn_side_by_side(file):
+    cities = read_cities(file("t.csv", "city,lat,lon\nSuva,-18,178\nApia,-14,-172\nNoumea,-22,166\n"), ReadOptions())
+    assert cities.places[:, 0].tolist() == [178, 188, 166]

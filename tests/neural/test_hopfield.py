@@ -93,3 +93,9 @@ def test_a_terminal_shows_grids(terminal, file):
     shown = terminal("net", "hopfield", file("bars.txt", BARS), file("p.txt", "###.\n....\n....\n....\n")).read()
     assert "recalled top" in shown
     assert "██████·     ████████" in shown
+
+
+def test_a_probe_does_not_depend_on_its_neighbours(induce, file):
+    stored = file("stored.csv", "name,a,b,c,d\np,1,0,1,0\nq,1,1,0,0\n")
+    probes = file("probes.csv", "name,a,b,c,d\nx,0.9,0.1,0.8,0.2\ny,0.9,0.8,0.1,-0.9\n")
+    assert recalled(induce("net", "hopfield", stored, probes)) == ["p", "q"]

@@ -42,6 +42,7 @@ def test_refusals(content, words, refusal):
         (",Weather,Weather,\nday,sky,wind,play\nmo,sun,3,no\ntu,sun,7,yes\n", ["day", "sky", "wind", "play"]),
         ("land,2020,2021\nfr,5,1\nde,7,0\n", ["land", "2020", "2021"]),
         ("0,1,2\n5,3,1\n7,4,0\n", ["0", "1", "2"]),
+        ("Height, m;Weight, kg\n1,55;50,5\n1,62;50,5\n", ["Height, m", "Weight, kg"]),
     ],
 )
 def test_finding_the_header(content, names, read, cells):

@@ -249,6 +249,7 @@ def test_ex_and_kb_files_from_other_systems(system, induce, file):
         (["a,b,c", "p,,x", ",,", "", ",q,y", ",,"], ["p,,x", ",,", ",q,y"]),
         (["a,b,c", ",,", "p,,x", ",q,y"], [",,", "p,,x", ",q,y"]),
         (["a,b,c", "p,q,x", ",,", "q,q,y"], ["p,q,x", "q,q,y"]),
+        (["a,b,,", "p,q,,", ",,,", "q,q,,"], ["p,q", "q,q"]),
         (["a", "p", '""', "", "q"], ["p", "", "q"]),
     ],
 )
@@ -256,3 +257,9 @@ def test_a_row_of_separators_is_a_case_where_blanks_are_usual(lines, scored, end
     rules = file("t.kb", "If a is p\nthen class is yes\n.\nOtherwise class is no\n.\n")
     run = induce("predict", rules, file("t.csv", ending.join(lines) + ending))
     assert [",".join(row[:-3]) for row in csv.reader(io.StringIO(run.stdout))][1:] == scored
+
+
+def test_ignoring_a_column_that_the_rules_need(induce, file):
+    rules = file("t.kb", "If a is p\nthen class is yes\n.\n")
+    run = induce("predict", rules, file("t.csv", "a,b\np,q\n"), "--ignore", "a", status=2)
+    assert 'the model needs "a", which --ignore names' in run.stderr
