@@ -130,11 +130,15 @@ def _pruned(table: Table, settings: Settings, progress: Progress) -> tuple[list[
     return with_blanks_barred(rules, part, telling, sample.price + len(part) / 1000, settings.max_depth), None
 
 
-def _measured(table: Table, rules: list[Rule], tree: Tree | None, exact: bool, reason: str) -> Model:
+def _measured(
+    table: Table, rules: list[Rule], tree: Tree | None, exact: bool, reason: str, shorten: bool = False
+) -> Model:
     """Rules for records get their evidence, and lists of the values there can be."""
-    from induce.learn.evidence import try_rules
+    from induce.learn.evidence import try_rules, without_idle_rules
 
     trial = try_rules(rules, table)
+    while shorten and len(shorter := without_idle_rules(rules, trial.evidence)) < len(rules):
+        rules, trial = shorter, try_rules(shorter, table)
     values = {} if exact else {c.name: c.values for c in (*table.attributes, table.classes) if c.values}
     rules = [
         rule._replace(
@@ -165,7 +169,7 @@ def _by_method(table: Table, settings: Settings, progress: Progress) -> Model:
         return _measured(table, (one_r if settings.method == "oner" else zero_r)(table), None, False, reason)
     if exact:
         return _exact(table, settings.method, reason, progress)
-    return _measured(table, *_pruned(table, settings, progress), False, reason)
+    return _measured(table, *_pruned(table, settings, progress), False, reason, shorten=settings.method == "rules")
 
 
 def build_model(table: Table, settings: Settings = _DEFAULTS, progress: Progress = unwatched) -> Model:

@@ -43,6 +43,15 @@ def try_rules(rules: Sequence[Rule], table: Table) -> Trial:
     return Trial(evidence, len(table) - sum(right))
 
 
+def without_idle_rules(rules: list[Rule], evidence: list[Evidence]) -> list[Rule]:
+    """A list without the rules that decide no row. The last that does becomes its `Otherwise`.
+
+    The search takes a blank to fail a test, so it may keep a rule for rows that in use stay undecided above it.
+    """
+    busy = [rule for rule, counts in zip(rules, evidence, strict=True) if counts.decided] or rules[-1:]
+    return [*busy[:-1], busy[-1]._replace(conditions=())]
+
+
 def with_blanks_barred(
     rules: list[Rule], table: Table, telling: set[str], price: float, longest: int | None
 ) -> list[Rule]:

@@ -12,6 +12,9 @@ from induce.tables.association import chance_of, chi_square_tail, cross_table, d
 from induce.tables.table import Array, Column, Table
 
 _MANY_VALUES = 32
+_FEW_ROWS = 2000
+_LONG_RUN = 8
+_MOST_BREAKS = 12
 _EXTRA_ROWS = 3000
 _MOST_ROWS_FOR_EXTRAS = 5000
 _FAINTEST_VOTE = 0.1
@@ -32,12 +35,26 @@ class Sample(NamedTuple):
     """How many errors one more leaf or condition must save, at the least."""
 
 
-def _number_scale(column: Column, data: Array, rare_rows: list[Array]) -> Scale:
+def _clean_breaks(data: Array, labels: Array) -> Array:
+    """The few numbers after which one long run of a class gives way to another."""
+    order = data.argsort(kind="stable")[: np.count_nonzero(~np.isnan(data))]
+    ends = np.flatnonzero(np.diff(labels[order]))
+    runs = np.diff(ends, prepend=-1, append=len(order) - 1)
+    shorter = np.minimum(runs[:-1], runs[1:])
+    longest = np.argsort(-shorter, kind="stable")[:_MOST_BREAKS]
+    breaks: Array = data[order[ends[longest[shorter[longest] >= _LONG_RUN]]]]
+    return breaks
+
+
+def _number_scale(column: Column, data: Array, labels: Array, rare_rows: list[Array]) -> Scale:
     numbers = np.sort(data[~np.isnan(data)])
-    most = 200 if len(data) > 2000 else 48
+    most = 200 if len(data) > _FEW_ROWS else 48
     if np.count_nonzero(numbers[1:] > numbers[:-1]) < most:
         return Scale(column, np.unique(numbers))
     edges = [numbers[np.linspace(0, len(numbers) - 1, most + 1).astype(int)[1:]]]
+    if len(data) <= _FEW_ROWS:
+        # With few rows, the search would patch a quantile that straddles the break with whatever column fits.
+        edges.append(_clean_breaks(data, labels))
     # A rare class may lie wholly inside one quantile.
     for rows in rare_rows:
         if len(own := data[rows][~np.isnan(data[rows])]):
@@ -95,7 +112,7 @@ def draw_sample(table: Table, most_rows: int, balance: bool, rng: np.random.Gene
     def scale_and_slots(column: Column) -> tuple[Scale, Array]:
         data = column.data[rows]
         scale = (
-            _number_scale(column, data, rare_rows)
+            _number_scale(column, data, labels, rare_rows)
             if column.ordered
             else _symbol_scale(column, data, labels, label_count)
         )

@@ -230,3 +230,26 @@ def test_exact_or_pruned(classes, settings, exact):
 def test_too_many_classes_are_refused(classes, exact):
     with pytest.raises(InduceError, match="Is --class needed"):
         build_model(table(range(classes)), Settings(exact=exact))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_list_learned_with_blanks_passes_its_own_check(induce, file, seed):
+    rng = np.random.default_rng(seed)
+    a, x, y, z = (rng.integers(size, size=600) for size in (8, 100, 500, 4))
+    classes = np.where((a < 4) & (x > 50), "A", np.where(y > 240, np.where(z > 1, "B", "C"), "D"))
+    columns = [np.where(rng.random(600) < 0.08, "", cells.astype(str)) for cells in (a, x, y, z)]
+    table = file(
+        "t.csv", "a,x,y,z,class\n" + "".join(",".join(row) + "\n" for row in zip(*columns, classes, strict=True))
+    )
+    rules = induce("build", table, "--method", "rules", "--nominal", "a").stdout
+    assert "[0 of 0]" not in rules
+    induce("check", file("t.kb", rules))
+
+
+@pytest.mark.parametrize("method", ["tree", "rules"])
+@pytest.mark.parametrize("seed", range(8))
+def test_one_clean_threshold_needs_no_patches(induce, method, seed):
+    rows = np.random.default_rng(seed).integers(101, size=(200, 3)).tolist()
+    text = "x,y,z,class\n" + "".join(f"{x},{y % 2},{z},{x > 50}\n" for x, y, z in rows)
+    rules = induce("build", "-", "--method", method, input=text).stdout
+    assert rules.count(" class is ") == 2
