@@ -29,9 +29,9 @@ def text_of(value: object) -> str:
 
 
 def _series(name: str, column: Any) -> pl.Series:
-    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iufbM":
+    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iufbMm":
         values = column.to_numpy()
-        return pl.Series(name, values.astype("datetime64[us]") if values.dtype.kind == "M" else values)
+        return pl.Series(name, values.astype(f"{values.dtype.kind}8[us]") if values.dtype.kind in "Mm" else values)
     if column.dtype.kind in "iuf":
         return pl.Series(name, column.to_numpy(float, na_value=np.nan))
     codes, distinct = column.factorize()

@@ -103,7 +103,7 @@ def learn_from(table: Table, settings: Settings) -> Rules:
 
 def build(
     data: Any,
-    target: str | None = None,
+    target: str | int | None = None,
     *,
     method: str = "tree",
     exact: bool | None = None,
@@ -115,7 +115,7 @@ def build(
     reading: ReadOptions = _DEFAULTS,
 ) -> Rules:
     """Learn from a path, or a pandas or polars frame, as `induce build` does. `target` is its `--class`."""
-    reading = reading._replace(class_name=target or reading.class_name)
+    reading = reading._replace(class_name=reading.class_name if target is None else str(target))
     from_file = isinstance(data, str | os.PathLike)
     table = read_table(os.fspath(data), reading) if from_file else table_of(sheet_of(data, reading), reading)
     return learn_from(table, Settings(method, exact, max_rules, max_depth, effort, balance, seed))

@@ -104,7 +104,7 @@ class _Query:
         if attribute.kind is not Kind.SYMBOL:
             value = dialect.readers[attribute.kind].format(column)
         else:
-            value = dialect.as_text(column) if name in self.engine.stages else dialect.symbol(column)
+            value = dialect.as_text(column) if name in self.engine.stages else dialect.symbol(column, attribute.values)
         if attribute.closed:
             value = f"CASE WHEN {value} {self._among(attribute, attribute.values)} THEN {value} END"
         elif attribute.kind is Kind.SYMBOL and (texts := blanks(attribute)):

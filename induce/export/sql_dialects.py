@@ -1,6 +1,7 @@
 """How each SQL engine spells names, values and conversions."""
 
 import re
+from collections.abc import Sequence
 from datetime import timedelta
 from typing import ClassVar
 
@@ -9,6 +10,7 @@ from induce.values import EPOCH, Kind, spell
 from induce.words import UNPRINTABLE, quoted
 
 _UNPRINTABLE = re.compile(f"([{UNPRINTABLE}])")
+_PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]{1,15})?")
 ROW = "induce_row"
 """The column that carries the user's whole row through the steps of the query."""
 SOURCE = "induce_case"
@@ -65,7 +67,7 @@ class Dialect:
     def as_text(self, column: str) -> str:
         return f"CAST({column} AS {self.text_type})"
 
-    def symbol(self, column: str) -> str:
+    def symbol(self, column: str, values: Sequence[str]) -> str:
         """Left in its own type, a column of booleans or integers still equals 'yes' or '007'."""
         return column
 
@@ -83,8 +85,14 @@ class SQLite(Dialect):
     def _time(self, text: str) -> str:
         return f"'{text}'"
 
-    def symbol(self, column: str) -> str:
-        return self.as_text(column)
+    def symbol(self, column: str, values: Sequence[str]) -> str:
+        """As text, a REAL 2 would be '2.0', so a number takes the spelling that the rules have for it."""
+        if not (numbers := [value for value in values if _PLAIN_NUMBER.fullmatch(value)]):
+            return self.as_text(column)
+        spellings = " ".join(f"WHEN {number} THEN '{number}'" for number in numbers)
+        return (
+            f"CASE CASE WHEN typeof({column}) <> 'text' THEN {column} END {spellings} ELSE {self.as_text(column)} END"
+        )
 
 
 class DuckDB(Dialect):

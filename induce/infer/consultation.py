@@ -90,7 +90,8 @@ class Consultation:
 
     def _read(self, name: str, answer: Answer) -> Value:
         attribute = self.kb.attributes[name]
-        if answer is None or answer != answer:
+        # pandas' NA cannot say whether it equals itself.
+        if answer is None or type(answer).__name__ == "NAType" or answer != answer:
             return None
         text = spell(answer) if isinstance(answer, float) else str(answer)
         if attribute.kind is Kind.SYMBOL:

@@ -31,13 +31,17 @@ _EXPECTATIONS = {
 }
 
 
-def _cause(expected: set[str], rest: str, ended: bool) -> str:
+def _cause(expected: set[str], rest: str, ended: bool, before: str) -> str:
     word = re.split(r"\s", rest, maxsplit=1)[0]
     keywords = [keyword for terminal, keyword in _KEYWORDS.items() if terminal in expected]
     if rest.startswith("(*"):
         return 'this comment is never closed with "*)"'
     if rest.startswith('"') and "STRING" in expected:
         return "this quote is never closed"
+    if rest.startswith(",") and re.search(r"[<>=]\s*[-+]?[0-9]+$", before):
+        return "write a number without thousands separators, and with a point for decimals"
+    if rest.startswith(",") and re.search(r"(?i)\bis\s+not\s+one\s+of\b", before):
+        return 'write "is none of a, b"'
     if rest.startswith(","):
         return 'for several values write "is one of a, b"; put a value that holds a comma in quotes'
     if word.lower() == "or" and "_THEN" in expected:
@@ -58,4 +62,4 @@ def explain(fault: UnexpectedInput, text: str) -> InduceError:
     line = text.count("\n", 0, position) + 1
     column = position - text.rfind("\n", 0, position)
     rest = "" if ended else text[position : position + 200]
-    return InduceError(_cause(expected, rest, ended), line=line, column=column)
+    return InduceError(_cause(expected, rest, ended, text[position - column + 1 : position]), line=line, column=column)

@@ -84,13 +84,14 @@ def held_out_rows(table: Table, share: float | None, rng: "np.random.Generator")
     if share is None:
         usual = 0.2 if len(table) < _FEW_ROWS else min(0.1, _MOST_HELD_OUT / len(table))
         share = 0 if _is_specification(table) else usual
-    shuffled = rng.permutation(len(table))
-    by_class = shuffled[table.classes.data[shuffled].argsort(kind="stable")]
-    spared = np.diff(np.floor(np.arange(len(table) + 1) * share)) > 0
-    spared &= np.diff(table.classes.data[by_class], prepend=-1) == 0
-    mask = np.zeros(len(table), bool)
+    firsts, case_of = table.cases()
+    classes, shuffled = table.classes.data[firsts], rng.permutation(len(firsts))
+    by_class = shuffled[classes[shuffled].argsort(kind="stable")]
+    spared = np.diff(np.floor(np.arange(len(firsts) + 1) * share)) > 0
+    spared &= np.diff(classes[by_class], prepend=-1) == 0
+    mask = np.zeros(len(firsts), bool)
     mask[by_class[spared]] = True
-    return mask
+    return np.asarray(mask[case_of])
 
 
 def _plan(recipe: Recipe, rows: int, sizes: list[int], to_the_letter: bool) -> _Plan:

@@ -11,11 +11,13 @@ from induce.tables.declared import declared_sheet
 from induce.tables.formats import c45_pair
 from induce.tables.sheet import Sheet
 from induce.values import Kind, parse_number
-from induce.words import count, listing, quoted
+from induce.words import count, listing, nearest, quoted
 
 _PIECE = re.compile(r"\\.?|\|.*|:=|[,:]|\.(?=\s|\||$)|[^\\|,:.]+|\.")
 _BEFORE_COMMENT = re.compile(r"(?:[^\\|]++|\\.)*+")
 _DATA_FIELD = re.compile(r"\s*+((?:[^\\,]++|\\.)*+),")
+_WEIGHT = "case weight"
+"""C5.0 keeps this name for how much each row counts, which is no attribute."""
 _TYPES = {"continuous": Kind.NUMBER, "date": Kind.DATE, "timestamp": Kind.DATE, "time": Kind.SYMBOL}
 
 
@@ -32,7 +34,9 @@ class _Declared(NamedTuple):
         if self.kind is Kind.NUMBER and parse_number(text) is None:
             raise InduceError(f"{quoted(text)} is not a number, but {quoted(self.name)} is continuous")
         if self.values and text not in self.values and text != "N/A":
-            raise InduceError(f"{quoted(text)} is not among the values declared for {quoted(self.name)}")
+            meant = nearest(min(self.values), _TYPES) if len(self.values) == 1 else None
+            hint = f"; in the .names file, did you mean {quoted(meant)}?" if meant else ""
+            raise InduceError(f"{quoted(text)} is not among the values declared for {quoted(self.name)}{hint}")
         return text
 
 
@@ -72,7 +76,7 @@ def _declaration(entry: list[tuple[str, str]]) -> _Declared:
     kind = words[0].lower()
     if len(words) > 1:
         return _Declared(name, Kind.SYMBOL, frozenset(w.removeprefix("[ordered]").strip() for w in words))
-    if kind in ("ignore", "label"):
+    if kind in ("ignore", "label") or name == _WEIGHT:
         return _Declared(name, None)
     if kind in _TYPES or re.fullmatch(r"discrete \d+", kind):
         return _Declared(name, _TYPES.get(kind, Kind.SYMBOL))
@@ -105,6 +109,8 @@ def _schema(text: str, source: str) -> tuple[list[_Declared], str, list[str]]:
     if len(classes) > 1:
         name = "class" if all(column.name != "class" for column in columns) else "outcome class"
         return [*columns, _Declared(name, Kind.SYMBOL, frozenset(classes))], name, formulas
+    if classes[0] in formulas:
+        raise InduceError(f"the target {quoted(classes[0])} is a formula (:=), and those are not computed", source)
     if all(column.name != classes[0] or column.kind is None for column in columns):
         cause = f"the target {quoted(classes[0])} is not one of the columns declared below it"
         raise InduceError(cause, source, entries[0][0])
@@ -123,11 +129,12 @@ def _data_fields(content: str) -> list[str]:
     return fields
 
 
-def read_c45(path: str, encoding: str | None) -> Sheet:
+def read_c45(path: str, encoding: str | None, to_score: bool = False) -> Sheet:
+    """`to_score` keeps the columns that are not for learning, since a label says whose result a row is."""
     names_path, data_path = c45_pair(path)
     columns, class_name, formulas = _schema(decode(read_bytes(names_path), names_path, encoding), names_path)
     rows, lines = [], []
-    used = [column.kind is not None for column in columns]
+    used = [to_score or column.kind is not None for column in columns]
     for line, content in enumerate(unix_lines(decode(read_bytes(data_path), data_path, encoding)).split("\n"), 1):
         if fields := _data_fields(content):
             if len(fields) != len(columns):
@@ -137,7 +144,11 @@ def read_c45(path: str, encoding: str | None) -> Sheet:
             lines.append(line)
     sheet = declared_sheet(data_path, list(compress(columns, used)), rows, lines)
     sheet.class_name = sheet.names[sheet.headings.index(class_name)]
-    if unused := [column.name for column in columns if not column.kind]:
+    unused = [column.name for column, kept in zip(columns, used, strict=True) if not kept]
+    if _WEIGHT in unused:
+        unused.remove(_WEIGHT)
+        sheet.notices.append(f"left out {quoted(_WEIGHT)}: every row counts once")
+    if unused:
         sheet.notices.append(f"left out {listing(map(quoted, unused))}, as {names_path} asks")
     if formulas:
         sheet.notices.append(f"left out {listing(map(quoted, formulas))}: formulas (:=) are not computed")

@@ -148,7 +148,7 @@ def _opening(content: bytes, source: str) -> str:
 
 def _written_out(content: bytes, lines: Array) -> Array:
     texts = content.splitlines()
-    return np.array([bool(texts[line - 1].strip()) for line in lines])
+    return np.array([bool(texts[line - 1].strip(b" ")) for line in lines])
 
 
 def read_delimited(content: bytes, source: str, options: ReadOptions, verbatim: bool, to_score: bool = False) -> Sheet:

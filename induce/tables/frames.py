@@ -25,7 +25,7 @@ def _as_cells(column: pl.Series, source: str) -> tuple[pl.Series, Kind | None]:
         naive = column.dt.convert_time_zone("UTC") if dtype.time_zone else column
         return naive.dt.to_string("%Y-%m-%d %H:%M:%S%.f"), Kind.DATE
     if dtype == pl.Duration:
-        return column.dt.total_seconds(), Kind.NUMBER
+        return column.dt.total_microseconds() / 1e6, Kind.NUMBER
     declared = Kind.DATE if dtype == pl.Date else Kind.SYMBOL
     return column.cast(pl.String), None if dtype == pl.String else declared
 

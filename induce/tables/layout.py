@@ -133,7 +133,7 @@ def _drop_empty_rows(sheet: Sheet, written_out: RowTest | None) -> None:
         inner = np.flatnonzero(empty[: filled[-1]])
         if len(inner) and written_out and _blanks_are_usual(sheet, int(empty.sum())):
             empty[inner] = ~written_out(sheet.lines[inner])
-        if among := sheet.lines[inner[empty[inner] & (inner > filled[0])]].tolist():
+        if among := sheet.lines[inner[empty[inner]]].tolist():
             sheet.notices.append(f"skipped {count(len(among), 'empty row')} ({on_lines(among)})")
     sheet.drop_rows(empty)
 

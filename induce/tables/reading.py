@@ -95,7 +95,7 @@ def sheet_from(source: Source, options: ReadOptions, verbatim: bool, to_score: b
         case "c45":
             from induce.tables.c45 import read_c45
 
-            return read_c45(source.path, options.encoding)
+            return read_c45(source.path, options.encoding, to_score)
         case _:
             from induce.tables.delimited import read_delimited
 
@@ -111,6 +111,8 @@ def read_sheet(path: str, options: ReadOptions = _DEFAULTS, to_score: bool = Fal
 
 
 def table_from(source: Source, options: ReadOptions, needs_class: bool = True) -> Table:
+    if source.path.lower().endswith(".kb") and not options.format:
+        raise InduceError("this is a knowledge base, and a table of cases is needed here", source.name)
     if source.format == "ex":
         from induce.tables.ex import table_of_examples
 

@@ -52,6 +52,9 @@ def _predict_the_class(table: Table, column: Column, rows: Array, spellings: Arr
 
 
 def _are_different_classes(table: Table, column: Column, rows: Array, spellings: Array) -> bool:
+    if len(rows) == len(table):
+        # Merged, they would leave one class and nothing to learn.
+        return True
     others = [other for other in table.attributes if not other.set_aside]
     return any(chance_of(_counts_by(spellings, other, rows)) < 0.001 / len(others) for other in others)
 
@@ -97,9 +100,10 @@ def merge_spellings(table: Table, typed_by_user: Sequence[str] = ()) -> Table:
     kept: list[str] = []
     if table.target and table.target.name not in typed_by_user:
         table = replace(table, target=_merged(table, table.target, _are_different_classes, merges, kept))
+    remedy = "; --nominal keeps the spellings of the class apart" if merges else ""
     attributes = [_merged(table, column, _predict_the_class, merges, kept) for column in table.attributes]
     if merges:
-        table.notices.append(f"merged spellings: {listing(merges, 3)}")
+        table.notices.append(f"merged spellings: {listing(merges, 3)}{remedy}")
     if kept:
         table.notices.append(f"kept spellings apart, because their rows differ: {listing(kept, 3)}")
     if alike := [found for column in (table.target, *attributes) if column for found in _look_alikes(column)]:

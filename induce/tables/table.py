@@ -96,6 +96,11 @@ class Table:
         which = f"; the class is {quoted(self.target.name)} ({self.class_reason})" if self.target else ""
         return f"{self.source}: {count(len(self), 'row')}{which}"
 
+    def cases(self) -> tuple[Array, Array]:
+        """Each case's first row, and each row's case. A weighted case has many rows, which no test may part."""
+        _, firsts, case_of = np.unique(self.lines, return_index=True, return_inverse=True)
+        return firsts, case_of
+
     def take(self, rows: Array) -> "Table":
         return replace(
             self,
@@ -123,7 +128,7 @@ def named_columns(option: str, wanted: Sequence[str], names: Sequence[str], sour
     """The columns that an option lists. An item may be one name, or several with commas between."""
     matcher = Matcher(names) if wanted else Matcher(())
     found = []
-    for item in wanted:
+    for item in [wanted] if isinstance(wanted, str) else wanted:
         for text in [item] if matcher.find(item) else filter(str.strip, item.split(",")):
             if (name := matcher.find(text)) is None:
                 raise InduceError(f"{option}: no column is called {quoted(text)}; {suggestion(text, names)}", source)

@@ -188,7 +188,7 @@ class _Checker:
 
 def check(kb: KnowledgeBase, effort: float = 1.0) -> list[Finding]:
     circles = list(names.cycles(kb))
-    findings = [*circles, *names.unknown_values(kb), *names.loose_ends(kb)]
+    findings = [*circles, *names.unknown_values(kb), *names.slips_of_syntax(kb), *names.loose_ends(kb)]
     domains = {name: Domain(attribute) for name, attribute in kb.attributes.items()}
     stages = {goal: Stage(goal, rules, domains) for goal, rules in kb.rules_for.items()}
     for goal, rules in kb.rules_for.items():

@@ -1,5 +1,6 @@
 """Faults that show in the text alone: circles, misspelt values, and text that belongs to nothing."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -9,6 +10,8 @@ from induce.verify.findings import Finding
 from induce.words import fold, listing, nearest, quoted, suggestion
 
 _MOST_VALUES_COMPARED = 200
+_LAST_CONCLUSION = re.compile(r'(?i)\n[ \t]*(?:then|otherwise)[ \t]+"?([^\n"]+?)"?[ \t]+is[ \t][^\n]*\Z')
+_COMPARISON = re.compile(r"[<>]=? +[-+]?[0-9.]+")
 
 
 def cycles(kb: KnowledgeBase) -> Iterator[Finding]:
@@ -89,6 +92,27 @@ def unknown_values(kb: KnowledgeBase) -> Iterator[Finding]:
                 why = "its Values do not list it" if name in kb.values else "no rule concludes that"
                 message = f"{quoted(name)} is never {quoted(value)}, as {why}; {suggestion(value, possible[name])}"
                 yield Finding("unknown-value", (rule.number,), message, line=rule.line)
+
+
+def slips_of_syntax(kb: KnowledgeBase) -> Iterator[Finding]:
+    """What the grammar accepts, though the writer hardly meant it."""
+    texts = {f"Prompt for {quoted(name)}": text for name, text in kb.prompts.items()}
+    texts |= {f"Advice for {quoted(value)}": text for (_, value), text in kb.advice.items()}
+    for owner, text in texts.items():
+        if (found := _LAST_CONCLUSION.search(text)) and found[1] in kb.attributes:
+            message = f'the text of the {owner} runs on into a rule; end the text with a line that has only "."'
+            yield Finding("swallowed-rule", (), message)
+    for rule in kb.rules:
+        for test in rule.conditions:
+            name = test.attribute
+            for value in () if name in kb.values else test.values:
+                if _COMPARISON.fullmatch(value):
+                    message = f'{quoted(value)} is text here; to compare numbers, leave out "is"'
+                elif " or " in value and name not in kb.prompts:
+                    message = f'{quoted(value)} is one value; for a choice, write "is one of a, b"'
+                else:
+                    continue
+                yield Finding("note", (rule.number,), message, line=rule.line)
 
 
 def loose_ends(kb: KnowledgeBase) -> Iterator[Finding]:

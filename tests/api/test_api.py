@@ -71,3 +71,16 @@ def test_the_classifier_in_a_pipeline_keeps_the_labels_type():
     model = make_pipeline(StandardScaler(), api.InduceClassifier()).fit(numbers, labels)
     assert model.score(numbers, labels) > 0.98 and model.predict(numbers).dtype == labels.dtype
     assert model.predict_proba(numbers).sum(1) == pytest.approx(1)
+
+
+def test_durations_are_seconds_from_either_library():
+    frame = pd.DataFrame({"wait": pd.to_timedelta([100, 200, 700, 900], unit="ms"), "class": list("aabb")})
+    rules = api.build(frame)
+    assert 0.2 <= rules.kb.rules[0].conditions[0].bound <= 0.7
+    assert str(api.build(pl.from_pandas(frame))) == str(rules)
+
+
+def test_labels_and_blanks_as_pandas_has_them():
+    rules = api.build(pd.DataFrame([["y", "p", "k"], ["n", "q", "l"]]), 0, reading=api.ReadOptions(ignore="2"))
+    assert list(rules.kb.goals) == ["0"]
+    assert rules.consult({"1": pd.NA}).answers == {"1": None}

@@ -38,3 +38,24 @@ def test_diff_shows_what_an_edit_broke(induce, file, profit):
     said = induce("diff", old, new, "--cases", "examples/profit.ex", status=1).stdout
     assert "age is old" in said and "Broken: 3 cases (lines 6, 9 and 15)" in said
     assert "Fixed: 3 cases" in induce("diff", new, old, "--cases", "examples/profit.ex", status=1).stdout
+
+
+def test_advice_that_swallows_a_rule_is_a_fault(induce, file):
+    text = "If a is x\nthen c is z\n.\nAdvice c is z\nDo it.\n\nIf a is y\nthen c is w\n.\nOtherwise c is q\n.\n"
+    assert "swallowed-rule" in induce("check", file("t.kb", text), status=1).stdout
+    induce("check", file("u.kb", text.replace("Do it.\n", "If it smokes\nthen it is hot\n.\n")))
+
+
+@pytest.mark.parametrize(
+    ("condition", "status", "words"),
+    [
+        ("age is > 30", 0, 'leave out "is"'),
+        ("a is x or y", 0, "is one value"),
+        ("age > 1,000", 2, "thousands"),
+        ("a is not one of x, y", 2, "is none of"),
+    ],
+)
+def test_slips_in_a_condition_are_named(induce, file, condition, status, words):
+    text = f"If {condition}\nthen c is z\n.\nOtherwise c is q\n.\n"
+    result = induce("check", file("t.kb", text), status=status)
+    assert words in result.stdout + result.stderr

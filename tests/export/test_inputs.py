@@ -1,5 +1,6 @@
 """Values as they really arrive, and bases at the stated limits."""
 
+import sqlite3
 from datetime import date
 from pathlib import Path
 
@@ -63,3 +64,15 @@ def test_clips_takes_numbers_as_text(tmp_path):
     cases = TEXTS | {9: "low", float("nan"): "blank", float("inf"): "blank"}
     results = run_clips(NUMBERS, [{"x": value} for value in cases], tmp_path / "rules.clp")
     assert [value for value, _ in results] == list(cases.values())
+
+
+@pytest.mark.parametrize("stored", ["REAL", "INTEGER", "TEXT"])
+def test_sqlite_matches_a_stored_number_to_its_spelling(induce, file, stored):
+    text = "If doors is one of 2, 3.50\nthen kind is coupe\n.\nOtherwise kind is saloon\n.\n"
+    database = sqlite3.connect(":memory:")
+    database.executescript(
+        f"CREATE TABLE cases (doors {stored}); INSERT INTO cases VALUES ('2'), ('3.50'), (4), (NULL)"
+    )
+    query = induce("export", file("t.kb", text), "--to", "sql").stdout
+    assert [row[-1] for row in database.execute(query)] == ["coupe", "coupe", "saloon", None]
+    database.close()

@@ -4,6 +4,8 @@ from sklearn import metrics
 
 from induce.learn.settings import Settings
 from induce.learn.validation import Attempt, evaluate, rule_learner, stratified_folds
+from induce.neural.training import held_out_rows
+from induce.tables.reading import read_table
 from tests.learn.helpers import table
 
 
@@ -39,3 +41,14 @@ def test_a_class_may_be_absent_from_a_fold(method):
     data = table("ab" * 30 + "c", x=[0, 1] * 30 + [2])
     result = evaluate(rule_learner(data, Settings(method, effort=0.1)), stratified_folds(data, 2, 0))
     assert (result.confusion.sum(), result.recall(2)) == (61, 0)
+
+
+def test_copies_of_a_weighted_row_are_held_out_together(file):
+    rows = "".join(f"{row},{'pq'[row % 2]},{{5}}\n" for row in range(20))
+    table = read_table(file("t.arff", f"@relation t\n@attribute x real\n@attribute c {{p,q}}\n@data\n{rows}"))
+    for train, test in stratified_folds(table, 4, 0):
+        assert len(test) == 25
+        assert not set(train.lines) & set(test.lines)
+    spared = held_out_rows(table, 0.2, np.random.default_rng(0))
+    assert spared.any()
+    assert not set(table.lines[spared]) & set(table.lines[~spared])

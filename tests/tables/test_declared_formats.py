@@ -128,3 +128,20 @@ def test_long_runs_end(name, piece, file):
     with suppress(InduceError):
         rows = len(read_table(file(name, f"c,a{run}x\ny,1{run}x\nn,'-1{run}x\n")))
     assert rows <= 2
+
+
+def test_c45_labels_and_weights_are_not_learned_but_come_out_with_the_scores(induce, file):
+    file("t.names", "y.\nid: label.\ncase weight: continuous.\na: x, z.\ny: p, q.\n")
+    file("t.data", "c1,1,x,p\nc2,5,z,q\n")
+    rules = induce("build", "t.names").stdout
+    assert "If   a is x" in rules
+    assert induce("predict", file("t.kb", rules), "t.data").stdout.splitlines()[1].startswith("c1,1,x,p,p,")
+
+
+@pytest.mark.parametrize(
+    ("names", "words"),
+    [("p, q.\nb: continous.\n", 'did you mean "continuous"'), ("y.\nb: continuous.\ny := b > 1.\n", "is a formula")],
+)
+def test_c45_faults_name_their_cause(induce, file, names, words):
+    file("t.data", "1,p\n")
+    assert words in induce("build", file("t.names", names), status=2).stderr

@@ -242,7 +242,7 @@ def test_ex_and_kb_files_from_other_systems(system, induce, file):
     assert induce("predict", file("t.kb", TYPED_ON[system](rules)), "clean.ex").stdout == expected
 
 
-@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(("separator", "ending"), [(",", "\n"), ("\t", "\r\n"), (";", "\r")])
 @pytest.mark.parametrize(
     ("lines", "scored"),
     [
@@ -253,9 +253,9 @@ def test_ex_and_kb_files_from_other_systems(system, induce, file):
         (["a", "p", '""', "", "q"], ["p", "", "q"]),
     ],
 )
-def test_a_row_of_separators_is_a_case_where_blanks_are_usual(lines, scored, ending, induce, file):
+def test_a_row_of_separators_is_a_case_where_blanks_are_usual(lines, scored, separator, ending, induce, file):
     rules = file("t.kb", "If a is p\nthen class is yes\n.\nOtherwise class is no\n.\n")
-    run = induce("predict", rules, file("t.csv", ending.join(lines) + ending))
+    run = induce("predict", rules, file("t.csv", ending.join(lines).replace(",", separator) + ending))
     assert [",".join(row[:-3]) for row in csv.reader(io.StringIO(run.stdout))][1:] == scored
 
 

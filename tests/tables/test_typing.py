@@ -134,3 +134,12 @@ def test_choosing_the_class(read, refusal):
     assert 'did you mean "colour"' in refusal("colour,c\nred,y\n", class_name="color")
     assert 'is always "checked"' in read("a,c,remarks\np,y,checked\nq,n,checked\n").notices[0]
     assert "is empty" in refusal("a,class\np,\nq,\n")
+
+
+def test_classes_that_differ_only_in_case_stay_in_a_small_table(read, cells):
+    found = cells(read("mum,dad,child\nAA,AA,AA\nAA,aa,Aa\naa,AA,Aa\naa,aa,aa\n"))
+    assert (found["mum"], found["child"]) == (["AA", "AA", "aa", "aa"], ["AA", "Aa", "Aa", "aa"])
+
+
+def test_a_knowledge_base_is_no_table(refusal):
+    assert "this is a knowledge base" in refusal("If a is x\nthen c is y\n.\n", "t.kb")
