@@ -9,6 +9,7 @@ import polars as pl
 
 from induce.fuzzy.controller import Controller, Trace
 from induce.fuzzy.explain import scale_text, unfired_text
+from induce.tables.cells import CellReader
 from induce.tables.matching import Expected, find_columns, match_columns
 from induce.tables.sheet import Sheet
 from induce.tables.table import Array, ReadOptions
@@ -43,6 +44,9 @@ class TableRun:
         for position, sheet in enumerate(sheets):
             # The first piece of each batch is the header.
             yield from islice(with_results(sheet, self._results(sheet)), 1 if position else 0, None)
+            if not (position or self.options.decimal):
+                # A later batch alone may not show what 1,125 means.
+                self.options = self.options._replace(decimal=CellReader(sheet, self.options).mark_of_file)
 
     def warnings(self) -> list[str]:
         notices = list(self._notices)

@@ -111,7 +111,7 @@ class CellReader:
         return Parsed(Column(name, Kind.NUMBER, values), strays, how)
 
     @cached_property
-    def _mark_of_file(self) -> str | None:
+    def mark_of_file(self) -> str | None:
         """The decimal mark of the columns that leave no doubt, if they agree."""
         samples = [self.sample(name, _GLANCE) for name in self.sheet.names]
         cells = [cell for sample in samples for cell in sample]
@@ -127,13 +127,13 @@ class CellReader:
     def _may_use_commas(self) -> bool:
         if self.options.decimal:
             return self.options.decimal == "comma"
-        return self.sheet.separator == ";" or self._mark_of_file == "comma"
+        return self.sheet.separator == ";" or self.mark_of_file == "comma"
 
     def _decimal_mark(self, name: str, readings: Readings, plain: Array) -> str | None:
         if self.options.decimal or not (ambiguous := readings.ambiguous).any():
             return self.options.decimal or readings.mark
         between_commas = self.sheet.separator == ","
-        mark = readings.mark or self._mark_of_file
+        mark = readings.mark or self.mark_of_file
         # Between commas, 1.234 is so nearly always what it seems that a few odd cells must not make it 1234.
         doubted = between_commas and (ambiguous & ~np.isnan(plain)).sum() >= max(1, readings.only("comma").sum())
         if mark == "point" or (mark == "comma" and not doubted):

@@ -136,3 +136,9 @@ def test_memory_is_flat_and_a_held_value_crosses_batches(file, folder):
 def test_a_column_that_given_overrules_is_named(induce):
     result = induce("fuzzy", "examples/thermostat.fcl", "examples/thermostat-readings.csv", "--given", "error=1")
     assert 'the column "error" is not used' in result.stderr
+
+
+def test_the_first_rows_settle_the_decimal_mark_for_a_long_file(induce, file):
+    table = file("long.csv", "error;rate\n" + "1,25;0,5\n" * 100 + "1,125;1,125\n" * 100_000)
+    powers = [row["power"] for row in records(induce("fuzzy", "examples/thermostat.fcl", table))]
+    assert len(set(powers[100:])) == 1
