@@ -53,7 +53,7 @@ class Benchmark:
             "induce's Table": [PYTHON, "-c", READ, self.big()],
             "polars.read_csv": [PYTHON, "-c", "import sys, polars; polars.read_csv(sys.argv[1])", self.big()],
         }
-        compare(f"Reading {self.rows:,} rows (goal: at most 2)", commands, self.runs)
+        compare(f"Reading {self.rows:,} rows (goal: at most 2)", commands, 3 * self.runs)
 
     def beside_peer(self, title: str, table: Path, peer: str, script: str) -> None:
         timings = compare(title, self.builds(table) | {peer: [self.peers, PEERS / script, table]}, self.runs)
