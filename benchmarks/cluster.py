@@ -5,10 +5,18 @@ import tempfile
 from importlib.util import find_spec
 from pathlib import Path
 
+import polars as pl
 from timing import INDUCE, PEERS, PYTHON, compare, run_once
 
 QUICK = "--quick" in sys.argv
 RUNS = 1 if QUICK else 3
+
+
+def inertia(result):
+    """Over scaled columns, of a table with a cluster column."""
+    coordinates = pl.exclude("cluster")
+    scaled = pl.read_csv(result).with_columns(coordinates / coordinates.std(ddof=0))
+    return sum(scaled.select((coordinates - coordinates.mean().over("cluster")).pow(2).sum()).row(0))
 
 
 def race(title, folder, shape, method, peers):
@@ -24,8 +32,7 @@ def race(title, folder, shape, method, peers):
     }
     compare(f"{title}, {int(rows):,} x {columns}, k = {k}", commands, RUNS)
     for name, result in results.items():
-        run_once([PYTHON, PEERS / "cluster_inertia.py", result], figure := folder / "inertia.txt")
-        print(f"  inertia of {name:23}{float(figure.read_text()):14,.1f}")
+        print(f"  inertia of {name:23}{inertia(result):14,.1f}")
 
 
 with tempfile.TemporaryDirectory() as temporary:

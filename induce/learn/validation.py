@@ -68,16 +68,13 @@ def rule_learner(whole: Table, settings: Settings, *, with_questions: bool = Tru
 
 def stratified_folds(table: Table, folds: int, seed: int) -> Iterator[tuple[Table, Table]]:
     """Training and held-out rows, with each class dealt evenly among the folds."""
-    firsts, case_of = table.cases()
-    if len(firsts) < max(folds, 2):
+    places, classes = table.lined_up(np.random.default_rng(seed))
+    if len(classes) < max(folds, 2):
         raise InduceError(
-            f"{folds} folds need at least {folds} rows, and there are {len(firsts)}; lower --folds",
+            f"{folds} folds need at least {folds} rows, and there are {len(classes)}; lower --folds",
             table.source,
         )
-    shuffled = np.random.default_rng(seed).permutation(len(firsts))
-    fold_of = np.empty(len(firsts), int)
-    fold_of[shuffled[table.classes.data[firsts[shuffled]].argsort(kind="stable")]] = np.arange(len(firsts)) % folds
-    fold_of = fold_of[case_of]
+    fold_of = places % folds
     return ((table.take(fold_of != fold), table.take(fold_of == fold)) for fold in range(folds))
 
 

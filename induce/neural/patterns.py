@@ -103,8 +103,9 @@ def _on_and_off(numbers: Array, threshold: float | None, stored: Patterns | None
         # Beside -1, a 0 lies halfway and so says nothing.
         return np.nan_to_num(numbers if low < 0 else 2 * numbers - 1), min(low, 0), 1
     if threshold is None:
-        own_scale = not stored or (stored.levels in ((0, 1), (-1, 1)) and high > _MOST_NEAR_BINARY)
-        scale = stored.levels if stored and not own_scale else (low, high)
+        scale = stored.levels if stored else (low, high)
+        if scale in ((0, 1), (-1, 1)) and high > _MOST_NEAR_BINARY:
+            scale = low, high
         threshold = scale[0] / 2 + scale[1] / 2
     return np.where(np.isnan(numbers), 0, np.where(numbers >= threshold, 1.0, -1.0)), low, high
 

@@ -84,14 +84,10 @@ def held_out_rows(table: Table, share: float | None, rng: "np.random.Generator")
     if share is None:
         usual = 0.2 if len(table) < _FEW_ROWS else min(0.1, _MOST_HELD_OUT / len(table))
         share = 0 if _is_specification(table) else usual
-    firsts, case_of = table.cases()
-    classes, shuffled = table.classes.data[firsts], rng.permutation(len(firsts))
-    by_class = shuffled[classes[shuffled].argsort(kind="stable")]
-    spared = np.diff(np.floor(np.arange(len(firsts) + 1) * share)) > 0
-    spared &= np.diff(classes[by_class], prepend=-1) == 0
-    mask = np.zeros(len(firsts), bool)
-    mask[by_class[spared]] = True
-    return np.asarray(mask[case_of])
+    places, classes = table.lined_up(rng)
+    spared = np.diff(np.floor(np.arange(len(classes) + 1) * share)) > 0
+    spared &= np.diff(classes, prepend=-1) == 0
+    return np.asarray(spared[places])
 
 
 def _plan(recipe: Recipe, rows: int, sizes: list[int], to_the_letter: bool) -> _Plan:

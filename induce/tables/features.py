@@ -181,8 +181,13 @@ def fit_encoding(
     `scale` gives them a standard deviation of 1. `mark_blanks` adds a feature to each column that has blanks.
     """
 
+    usable = [column for column in table.attributes if not column.set_aside]
+    gappy = {column.name for column in usable if column.blanks().any()}
+    varying = each(lambda column: _varies(column, mark_blanks), usable, len(table))
+    steady = {column.name for column, varies in zip(usable, varying, strict=True) if not varies}
+
     def coding_of(column: Column) -> Coding | None:
-        if not _varies(column, mark_blanks):
+        if column.name in steady:
             if (tick := tick_of(column)) is None:
                 return None
             return Coding(column.name, column.kind, (0.0,), values=(tick,) if isinstance(tick, str) else ())
@@ -190,8 +195,6 @@ def fit_encoding(
             return _number_coding(column, scale, centre, table.source)
         return _symbol_coding(column, most_values)
 
-    usable = [column for column in table.attributes if not column.set_aside]
-    gappy = {column.name for column in usable if column.blanks().any()}
     found = each(coding_of, usable, len(table))
     codings = tuple(it._replace(marks_blanks=mark_blanks and it.name in gappy) for it in found if it)
     if not codings:
@@ -199,10 +202,9 @@ def fit_encoding(
     notices = []
     if constant := [quoted(column.name) for column, coding in zip(usable, found, strict=True) if not coding]:
         notices.append(f"left out {listing(constant, 4)}, the same in every row that has a value")
-    ticked = {column.name for column in usable if column.name in gappy and not _varies(column, mark_blanks)}
-    if unticked := [quoted(coding.name) for coding in codings if coding.name in ticked]:
+    if unticked := [quoted(coding.name) for coding in codings if coding.name in steady]:
         notices.append(f"blanks in {listing(unticked)} count as not ticked")
-    if filled := [quoted(coding.name) for coding in codings if coding.name in gappy - ticked]:
+    if filled := [quoted(coding.name) for coding in codings if coding.name in gappy and coding.name not in steady]:
         notices.append(f"blanks in {listing(filled)} count as the column's average")
     if capped := [quoted(coding.name) for coding in codings if coding.rare]:
         notices.append(f"all but the {most_values - 1} commonest values of {listing(capped)} count as one")

@@ -96,10 +96,15 @@ class Table:
         which = f"; the class is {quoted(self.target.name)} ({self.class_reason})" if self.target else ""
         return f"{self.source}: {count(len(self), 'row')}{which}"
 
-    def cases(self) -> tuple[Array, Array]:
-        """Each case's first row, and each row's case. A weighted case has many rows, which no test may part."""
+    def lined_up(self, rng: "np.random.Generator") -> tuple[Array, Array]:
+        """Line the cases up class by class, shuffled within each: each row's place, and the class at each place.
+
+        The copies of a weighted case share a place, so that no split parts them and has them vouch for each other.
+        """
         _, firsts, case_of = np.unique(self.lines, return_index=True, return_inverse=True)
-        return firsts, case_of
+        classes, shuffled = self.classes.data[firsts], rng.permutation(len(firsts))
+        order = shuffled[classes[shuffled].argsort(kind="stable")]
+        return order.argsort()[case_of], classes[order]
 
     def take(self, rows: Array) -> "Table":
         return replace(

@@ -43,6 +43,7 @@ def csv_chunks(headings: Sequence[str], columns: Sequence[pl.Series]) -> Iterato
     body = pl.DataFrame([column.alias(name) for name, column in zip(names, columns, strict=True)])
     yield _safe_csv(header)
     for part in body.iter_slices(_ROWS_AT_ONCE):
+        # Only the rows beyond the first piece are work for another thread.
         yield from each(_safe_csv, part.iter_slices(_ROWS_A_PIECE), len(part) - _ROWS_A_PIECE)
 
 
