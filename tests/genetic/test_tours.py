@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from induce.cli.ga_tsp import read_cities
+from induce.cli.ga.tsp import read_cities
 from induce.genetic.cities import Cities
 from induce.genetic.edge_assembly import EdgeAssembly
 from induce.genetic.edge_recombination import recombine

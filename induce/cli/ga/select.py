@@ -5,8 +5,8 @@ import shlex
 import click
 
 from induce.cli import streams
-from induce.cli.ga_plots import plot_fitness
-from induce.cli.ga_search import Run, bit_crossover, bit_crossover_options, search_options
+from induce.cli.ga.plots import plot_fitness
+from induce.cli.ga.search import Run, bit_crossover, bit_crossover_options, search_options
 from induce.cli.options import FILE, FiniteRange, table_options
 from induce.files import STANDARD_STREAM
 from induce.tables.reading import input_paths, read_table

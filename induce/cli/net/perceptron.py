@@ -3,7 +3,7 @@
 import click
 
 from induce.cli import streams
-from induce.cli.net_train import table_line
+from induce.cli.net.train import table_line
 from induce.cli.options import FILE, FiniteRange, output_options, seed_option, table_options
 from induce.files import STANDARD_STREAM
 from induce.neural.model import model_text

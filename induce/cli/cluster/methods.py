@@ -1,4 +1,4 @@
-"""`induce cluster`."""
+"""`induce cluster kmeans`, `bisect` and `agnes`."""
 
 from __future__ import annotations
 
@@ -7,15 +7,12 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import click
-import numpy as np
 
 from induce.cli import streams
-from induce.cli.main import quiet_option
 from induce.cli.options import FILE, FiniteRange, output_options, seed_option, table_options, together
 from induce.cli.plotting import plot_option
 from induce.cluster.agnes import LINKAGES, Hierarchy, agglomerate, check_size
 from induce.cluster.dendrogram import dendrogram_lines, lay_out
-from induce.cluster.generating import planted
 from induce.cluster.methods import (
     DEFAULT_MAX_K,
     MAX_CLUSTERS,
@@ -31,13 +28,12 @@ from induce.files import STANDARD_STREAM
 from induce.learn.settings import Settings
 from induce.tables.reading import input_paths, read_sheet
 from induce.tables.table import Array, ReadOptions
-from induce.words import count, printable
+from induce.words import printable
 
 if TYPE_CHECKING:
     from induce.cluster.points import Space
     from induce.tables.sheet import Sheet
 
-_MAX_GENERATED_CELLS = 200_000_000
 _TEXT_LEAVES = 24
 _TEXT_WIDTH = 48
 _PICTURE_LEAVES = 60
@@ -121,7 +117,7 @@ class _Job:
         return space
 
     def _rules(self, space: Space, found: Clustering) -> list[str]:
-        from induce.cli.cluster_report import agreement_lines
+        from induce.cli.cluster.report import agreement_lines
         from induce.cluster.explaining import explain
         from induce.kb.writer import kb_text
 
@@ -134,7 +130,7 @@ class _Job:
         return agreement
 
     def deliver(self, sheet: Sheet, space: Space, found: Clustering, method: str) -> None:
-        from induce.cli.cluster_report import report_json, report_lines
+        from induce.cli.cluster.report import report_json, report_lines
         from induce.cluster.summary import summarise
 
         agreement = self._rules(space, found) if self.explain else []
@@ -151,7 +147,7 @@ class _Job:
 
     def deliver_with_scatter(self, sheet: Sheet, space: Space, found: Clustering, method: str) -> None:
         if self.plot:
-            from induce.cli.cluster_plots import draw_scatter
+            from induce.cli.cluster.plots import draw_scatter
 
             draw_scatter(self.plot, space, found.labels, method)
         self.deliver(sheet, space, found, method)
@@ -185,22 +181,7 @@ def _row_names(sheet: Sheet, space: Space) -> list[str]:
     return numbers
 
 
-@click.group()
-@quiet_option
-def cluster() -> None:
-    """Find groups of similar rows, and explain them as rules.
-
-    The result is CSV: the rows as they came, then cluster. Every column is used, except identifiers,
-    those in --ignore, and a class that --class or the file names. A summary goes to standard error.
-
-    \b
-    Example:
-      induce cluster kmeans examples/customers.csv
-      induce cluster kmeans examples/customers.csv --explain > segments.kb
-    """
-
-
-@cluster.command()
+@click.command()
 @_restarts_option
 @_shared_options
 def kmeans(**options: Any) -> None:
@@ -217,7 +198,7 @@ def kmeans(**options: Any) -> None:
     job.deliver_with_scatter(sheet, space, found, "k-means")
 
 
-@cluster.command()
+@click.command()
 @_restarts_option
 @click.option("--no-refine", is_flag=True, help="Keep the splits as made, though a row may be nearer another centre.")
 @_shared_options
@@ -235,7 +216,7 @@ def bisect(no_refine: bool, **options: Any) -> None:
     job.deliver_with_scatter(sheet, space, found, "bisecting k-means")
 
 
-@cluster.command()
+@click.command()
 @click.option(
     "--linkage",
     type=click.Choice(LINKAGES, case_sensitive=False),
@@ -271,7 +252,7 @@ def agnes(linkage: str, distance: float | None, **options: Any) -> None:
     found, method = by_cutting(space.points, hierarchy, job.request), f"{linkage} linkage"
     names = _row_names(sheet, space)
     if job.plot:
-        from induce.cli.cluster_plots import draw_dendrogram
+        from induce.cli.cluster.plots import draw_dendrogram
 
         draw_dendrogram(job.plot, hierarchy, lay_out(hierarchy, found.labels, names, _PICTURE_LEAVES), method)
     if job.merges_file:
@@ -279,42 +260,3 @@ def agnes(linkage: str, distance: float | None, **options: Any) -> None:
     job.deliver(sheet, space, found, method)
     layout = lay_out(hierarchy, found.labels, names, _TEXT_LEAVES)
     streams.say("\n".join(["", *dendrogram_lines(hierarchy, layout, _TEXT_WIDTH)]))
-
-
-@cluster.command(context_settings={"show_default": True})
-@click.option("--points", "--rows", type=click.IntRange(1), metavar="N", default=300, help="How many rows.")
-@click.option("--columns", type=click.IntRange(1, 1000), metavar="N", default=2, help="How many coordinates.")
-@click.option("-k", "--clusters", type=click.IntRange(1, MAX_CLUSTERS), metavar="N", default=3, help="How many groups.")
-@click.option(
-    "--spread",
-    type=FiniteRange(0, 1e6),
-    metavar="X",
-    default=1.0,
-    help="The standard deviation round a centre. The nearest two centres are 10 apart.",
-)
-@click.option("--labels", is_flag=True, help="Add a column, planted, that names each row's group.")
-@seed_option
-@output_options
-def generate(
-    points: int, columns: int, clusters: int, spread: float, labels: bool, seed: int, output: str | None, force: bool
-) -> None:
-    """Write a test table with clusters planted in it.
-
-    \b
-    Example:
-      induce cluster generate --points 1000 --columns 4 --clusters 5 -o blobs.csv
-    """
-    import polars as pl
-
-    from induce.tables.writing import csv_chunks
-
-    if clusters > points:
-        raise InduceError(f"{count(points, 'point')} cannot make {clusters:,} clusters; raise --points")
-    if points * columns > _MAX_GENERATED_CELLS:
-        raise InduceError(f"--points times --columns may be at most {_MAX_GENERATED_CELLS:,}")
-    streams.claim_outputs([output], [], force)
-    places, groups = planted(points, columns, clusters, spread, seed)
-    decimals = 4 + int(np.clip(-np.log10(spread or 1), 0, 12))
-    cells = [pl.Series(f"x{at + 1}", places[:, at].round(decimals) + 0.0) for at in range(columns)]
-    cells += [pl.Series("planted", groups + 1)] * labels
-    streams.write(csv_chunks([column.name for column in cells], cells), output)

@@ -4,8 +4,8 @@ import click
 import numpy as np
 
 from induce.cli import streams
-from induce.cli.ga_plots import plot_tour
-from induce.cli.ga_search import Run, search_options
+from induce.cli.ga.plots import plot_tour
+from induce.cli.ga.search import Run, search_options
 from induce.cli.options import FILE, table_options
 from induce.errors import InduceError, missing_extra
 from induce.files import decode, read_bytes, source_name

@@ -1,4 +1,4 @@
-"""`induce ga`, and its searches over strings of bits."""
+"""`induce ga run` and `induce ga target`, which search over strings of bits."""
 
 import math
 import re
@@ -9,10 +9,8 @@ import click
 import numpy as np
 
 from induce.cli import streams
-from induce.cli.ga_plots import plot_fitness
-from induce.cli.ga_search import Run, bit_crossover, bit_crossover_options, search_options
-from induce.cli.ga_select import select
-from induce.cli.ga_tsp import tsp
+from induce.cli.ga.plots import plot_fitness
+from induce.cli.ga.search import Run, bit_crossover, bit_crossover_options, search_options
 from induce.cli.options import FILE, FiniteRange
 from induce.errors import InduceError
 from induce.genetic import target as puzzle
@@ -21,21 +19,6 @@ from induce.genetic.engine import Plan
 from induce.genetic.user_fitness import UserFitness
 from induce.tables.table import Array
 from induce.values import spell
-
-
-@click.group(commands=[tsp, select])
-def ga() -> None:
-    """Search with a genetic algorithm.
-
-    On a terminal a search shows its progress, and Ctrl-C prints the best so far.
-
-    \b
-    Example:
-      induce ga run examples/knapsack.py --bits 20
-      induce ga target 42
-      induce ga tsp examples/capitals.csv
-      induce ga select examples/iris.csv
-    """
 
 
 def _fitness_words(fitness: float) -> str:
@@ -49,7 +32,7 @@ def _json_number(number: float | Fraction) -> float | None:
     return int(number) if number == int(number) else float(number)
 
 
-@ga.command("run")
+@click.command("run")
 @click.argument("file", type=FILE, metavar="FITNESS.py")
 @click.option("--bits", type=click.IntRange(1), required=True, metavar="N", help="The length of a chromosome.")
 @click.option("--stop-at", type=FiniteRange(-math.inf), metavar="F", help="Stop on reaching this fitness.")
@@ -94,7 +77,7 @@ def _genes(_: click.Context, __: click.Parameter, text: str | None) -> Array | N
 
 
 # A negative target would be taken for an option.
-@ga.command(context_settings={"ignore_unknown_options": True})
+@click.command(context_settings={"ignore_unknown_options": True})
 @click.argument("number", metavar="N", callback=_exact_number)
 @click.option("--genes", type=click.IntRange(1, puzzle.MAX_GENES), metavar="N", help="Four bits each.")
 @click.option("--decode", "given", metavar="BITS", callback=_genes, help="Read this chromosome; do not search.")

@@ -3,13 +3,10 @@
 import click
 
 from induce.cli.main import quiet_option
-from induce.cli.net_hopfield import hopfield
-from induce.cli.net_perceptron import perceptron
-from induce.cli.net_train import train
-from induce.cli.net_use import explain, predict
+from induce.cli.net import hopfield, perceptron, train, use
 
 
-@click.group(commands=[train, predict, explain, perceptron, hopfield])
+@click.group(commands=[train.train, use.predict, use.explain, perceptron.perceptron, hopfield.hopfield])
 @quiet_option
 def net() -> None:
     """Train and use neural networks.
