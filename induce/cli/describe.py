@@ -86,6 +86,7 @@ def describe(table: str, as_json: bool, reading: ReadOptions, output: str | None
     source = open_source(table, reading)
     try:
         cases = table_from(source, reading)
+        cases.classes  # noqa: B018
     except InduceError as fault:
         # A table whose class is in doubt is just the kind that people want described.
         cases = table_from(source, reading, needs_class=False)

@@ -7,7 +7,7 @@ from importlib import import_module
 
 import click
 
-from induce.errors import InduceError
+from induce.errors import InduceError, for_command
 from induce.words import nearest, printable
 
 COMMANDS = {
@@ -47,7 +47,7 @@ class _Commands(click.Group):
             super().invoke(ctx)
             sys.stdout.flush()
         except InduceError as fault:
-            _stop(ctx, 2, f"error: {fault}")
+            _stop(ctx, 2, f"error: {for_command(fault.message)}")
         except KeyboardInterrupt:
             _stop(ctx, 130, "\nInterrupted.")
         except MemoryError:

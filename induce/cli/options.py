@@ -57,6 +57,7 @@ _table_options = together(
     click.option("--ignore", multiple=True, metavar="A,B", help="Columns to leave out."),
     click.option("--nominal", multiple=True, metavar="A,B", help="Columns to read as symbols."),
     click.option("--numeric", multiple=True, metavar="A,B", help="Columns to read as numbers."),
+    click.option("--weight", metavar="COLUMN", help="The column that says how much each row counts."),
     click.option(
         "--format",
         type=click.Choice(FORMATS, case_sensitive=False),

@@ -8,9 +8,10 @@ from typing import Any
 
 import click
 
-from induce.errors import InduceError
+from induce.errors import InduceError, for_command
 from induce.files import STANDARD_STREAM, replacing
 from induce.learn.settings import Progress, unwatched
+from induce.notices import Notice
 from induce.words import printable
 
 
@@ -20,7 +21,7 @@ def is_quiet() -> bool:
 
 def show(text: str = "", end: str = "\n", **style: Any) -> None:
     """Write to standard error, even under --quiet. `style` is that of `click.style`."""
-    text = printable(text)
+    text = printable(for_command(text))
     if style and not os.environ.get("NO_COLOR"):
         text = click.style(text, **style)
     click.echo(text + end, err=True, nl=False)
@@ -33,7 +34,7 @@ def say(text: str = "", **style: Any) -> None:
 
 def warn(*notices: str) -> None:
     for notice in notices:
-        show(f"warning: {notice}", fg="yellow")
+        show(f"warning: {notice.message if isinstance(notice, Notice) else notice}", fg="yellow")
 
 
 def is_interactive() -> bool:

@@ -13,7 +13,7 @@ from induce.tables.formulas import unguarded
 from induce.tables.numbers import Readings, could_group_thousands, currencies, finite, read_numbers
 from induce.tables.sheet import Sheet
 from induce.tables.table import BLANK, Array, Column, ReadOptions
-from induce.values import Kind, spell
+from induce.values import Kind, parse_time, spell
 from induce.words import count, listing, quoted, tidy
 
 SPREADSHEET_ERROR = r"#(?:N/[AD]|NV|[A-Z]{3,}(?:/0)?[!?])"
@@ -174,6 +174,10 @@ class CellReader:
         )
 
     def ordered(self, name: str, kind: Kind) -> Parsed:
+        if kind is Kind.TIME:
+            texts = self.symbols(name)
+            values = np.array([*map(parse_time, texts.values), None], float)[texts.data]
+            return Parsed(Column(name, kind, values), self._strays(name, values))
         return self.dates(name) if kind is Kind.DATE else self.numbers(name)
 
     def notices(self, columns: list[Parsed]) -> list[str]:

@@ -10,8 +10,8 @@ from induce.tables.cells import NO_VALUE, SPREADSHEET_ERROR, CellReader, is_no_n
 from induce.tables.dates import read_dates
 from induce.tables.identifiers import FRAME_INDEX
 from induce.tables.numbers import read_numbers
-from induce.tables.table import Column, Roles
-from induce.values import parse_number
+from induce.tables.table import Column, Roles, not_categories
+from induce.values import Kind, parse_number
 from induce.words import listing, quoted
 
 _CLASS_NAMES = ("class", "label", "target")
@@ -52,8 +52,8 @@ def choose_class(reader: CellReader, roles: Roles) -> tuple[str, str]:
     return named[0], "by its name"
 
 
-def _measurement(column: Column) -> str | None:
-    """Words for the column's values, if they are measurements and not categories."""
+def _measurement(column: Column) -> Kind | None:
+    """The kind of the column's values, if they are measurements and not categories."""
     rows = len(column.data)
     values = [value for value in column.values if not is_no_number(value)]
     some = values[:200]
@@ -62,27 +62,27 @@ def _measurement(column: Column) -> str | None:
     numbers = read_numbers(pl.Series(values)).under(None)
     known = np.unique(numbers[~np.isnan(numbers)])
     if np.isnan(numbers).mean() <= 0.1:
-        distinct, noun, whole = len(known), "numbers", (known == np.floor(known)).all()
+        distinct, kind, whole = len(known), Kind.NUMBER, (known == np.floor(known)).all()
     elif any(dates.count(None) <= 0.1 * len(some) for dates in read_dates(some).values()):
-        distinct, noun, whole = len(values), "dates", True
+        distinct, kind, whole = len(values), Kind.DATE, True
     else:
         return None
     many = distinct > _MOST_LIKELY_CLASSES
     continuous = (many and distinct > rows / 5) or distinct > 1000 if whole else many or distinct > max(4, rows / 2)
-    return f"{distinct:,} different {noun} in {rows:,} rows" if continuous else None
+    return kind if continuous else None
 
 
-def read_class(reader: CellReader, name: str, insist: bool) -> Column:
-    """The class as symbols. One that is a measurement is refused, unless the user insists."""
+def read_class(reader: CellReader, name: str, kind: Kind | None) -> Column:
+    """The class as the `kind` that the user asks for; else as numbers if it is a measurement, or as symbols."""
     column = reader.symbols(name)
-    if insist:
+    if kind is Kind.SYMBOL:
         return column
-    if values := _measurement(column):
-        raise InduceError(
-            f"the class {quoted(name)} is a continuous measurement ({values}), and rules conclude categories; "
-            "choose another with --class, group it into ranges, or give it to --nominal to make each value a class",
-            reader.sheet.source,
-        )
+    if kind := kind or _measurement(column):
+        parsed = reader.ordered(name, kind)
+        if kind is not Kind.NUMBER:
+            raise not_categories(parsed.column, reader.sheet.source)
+        reader.sheet.notices += reader.notices([parsed])
+        return parsed.column
     given = [None if re.fullmatch(NO_VALUE, value) else value for value in column.values]
     if any(given) and all(value is None or parse_number(value) is not None for value in given):
         return column.renamed(given).with_numbers_merged()

@@ -1,6 +1,7 @@
 """`.ex` files: examples written by hand, as INDUCE read them in 1986."""
 
 import re
+from dataclasses import replace
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -11,7 +12,7 @@ from induce.errors import InduceError
 from induce.files import unix_lines
 from induce.parsing import load_parser
 from induce.tables.identifiers import mark_identifiers
-from induce.tables.table import Column, ReadOptions, Roles, Table, symbols
+from induce.tables.table import Column, ReadOptions, Roles, Table, checked_weights, symbols
 from induce.values import Kind, parse_number
 from induce.words import count, fold, listing, on_lines, quoted, tidy
 
@@ -135,7 +136,9 @@ def table_of_examples(file: ExampleFile, options: ReadOptions) -> Table:
         raise InduceError("there are no examples below the row of names", file.source)
     notices = []
     target = file.column(file.names.index(class_name), Kind.SYMBOL)
-    if class_name in file.numeric:
+    if roles.kinds.get(class_name) is Kind.NUMBER:
+        target = file.column(file.names.index(class_name), Kind.NUMBER)
+    elif class_name in file.numeric:
         target = target.with_numbers_merged()
     attributes = []
     for position, name in enumerate(file.names):
@@ -146,10 +149,13 @@ def table_of_examples(file: ExampleFile, options: ReadOptions) -> Table:
     notices += _warnings(target, False)
     reason = "--class" if roles.target else "the first column"
     table = Table(file.source, attributes, target, file.lines, True, reason, notices)
-    if (unclassed := target.blanks()).any():
+    if roles.weight:
+        weights = checked_weights(file.column(file.names.index(roles.weight), Kind.NUMBER), file.lines, file.source)
+        table = replace(table, weights=weights).take(weights > 0)
+    if (unclassed := (table.target or target).blanks()).any():
         if unclassed.all():
             raise InduceError(f"no example gives a value for the class {quoted(class_name)}", file.source)
-        lines = file.lines[unclassed].tolist()
+        lines = table.lines[unclassed].tolist()
         notices.append(f"skipped {count(len(lines), 'row')} without a class ({on_lines(lines)})")
         table = table.take(~unclassed)
     return mark_identifiers(table, roles.kinds)

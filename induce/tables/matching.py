@@ -8,10 +8,11 @@ import numpy as np
 
 from induce.errors import InduceError
 from induce.parallel import each
+from induce.same_value import value_finder
 from induce.tables.cells import CellReader, Parsed
 from induce.tables.sheet import Sheet
-from induce.tables.table import Column, ReadOptions, Roles, Table, without_zero_decimals
-from induce.tables.typing import typed_column
+from induce.tables.table import Column, ReadOptions, Roles, Table
+from induce.tables.typing import likely_kind, typed_column
 from induce.values import Kind
 from induce.words import Matcher, listing, nearest, on_lines, quoted
 
@@ -19,20 +20,17 @@ from induce.words import Matcher, listing, nearest, on_lines, quoted
 class Expected(NamedTuple):
     kind: Kind
     values: Sequence[str] = ()
+    unit: str = ""
+    """The unit of the model's numbers. Cells in another are refused."""
+    bounds: Sequence[float] = ()
+    """The thresholds that the model tests, which show the scale that it was learned on."""
+    or_date: bool = False
+    """Whether a column of dates will do for numbers. It then comes back as dates."""
 
 
 def _with_known_spellings(column: Column, known: Sequence[str]) -> Column:
-    matcher = Matcher(known)
-    by_number = Counter(map(without_zero_decimals, known))
-    numbers = {without_zero_decimals(value): value for value in known}
-
-    def spelling(value: str) -> str:
-        if (found := matcher.find(value)) is not None:
-            return found
-        number = without_zero_decimals(value)
-        return numbers[number] if by_number[number] == 1 else value
-
-    return column.renamed([spelling(value) for value in column.values])
+    find = value_finder(known)
+    return column.renamed([find(value) or value for value in column.values])
 
 
 def find_columns(sheet: Sheet, wanted: Collection[str], options: ReadOptions) -> dict[str, str]:
@@ -60,7 +58,9 @@ def match_columns(
     reader = CellReader(sheet, options)
 
     def read(name: str) -> Column | Parsed:
-        kind, values = expected[name]
+        kind, values = expected[name].kind, expected[name].values
+        if expected[name].or_date and likely_kind(reader.sample(found[name])) is Kind.DATE:
+            kind = Kind.DATE
         if kind is Kind.SYMBOL and not values:
             # Rules that only ask whether it is blank do not say if it is a number, among which NA is a blank.
             return typed_column(reader, found[name], sheet.kinds.get(found[name]))

@@ -31,7 +31,7 @@ def _counts_by(spellings: Array, other: Column, rows: Array) -> Array:
 
 
 def _predict_the_class(table: Table, column: Column, rows: Array, spellings: Array) -> bool:
-    if table.target is None:
+    if table.target is None or table.target.ordered:
         return False
     counts = _counts_by(spellings, table.target, rows)
     if chance_of(counts) < 0.001:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from induce.errors import InduceError
+from induce.errors import InduceError, option
 from induce.values import Kind, Value
 from induce.words import Matcher, count, quoted, suggestion
 
@@ -31,6 +31,8 @@ class Column(NamedTuple):
     """Which rows hold the don't-care `*`. They are blank in `data`."""
     set_aside: str | None = None
     """Why the column says nothing about new cases, such as "an identifier"."""
+    unit: str = ""
+    """What every number of the column was written with, such as "kg"."""
 
     @property
     def ordered(self) -> bool:
@@ -71,6 +73,17 @@ def symbols(name: str, cells: Sequence[str | None]) -> Column:
     return Column(name, Kind.SYMBOL, np.arange(len(cells), dtype=np.int32)).renamed(cells)
 
 
+def not_categories(target: Column, source: str) -> InduceError:
+    distinct = len(np.unique(target.data[~target.blanks()]))
+    values = f"{distinct:,} different {target.kind.value}s in {len(target.data):,} rows"
+    return InduceError(
+        f"the class {quoted(target.name)} is a continuous measurement ({values}), and this needs categories; "
+        f"choose another with {option('class_name')}, group it into ranges, "
+        f"or give it to {option('nominal')} to make each value a class",
+        source,
+    )
+
+
 @dataclass(frozen=True)
 class Table:
     source: str
@@ -81,14 +94,19 @@ class Table:
     """Whether an expert wrote the rows, in an `.ex` file."""
     class_reason: str = ""
     notices: list[str] = field(default_factory=list)
+    weights: Array | None = None
+    """How much each row counts, above 0. None means 1 each."""
 
     def __len__(self) -> int:
         return len(self.lines)
 
     @property
     def classes(self) -> Column:
+        """The target, for work that needs it to be categories."""
         if self.target is None:
-            raise InduceError("this needs a class column; name one with --class", self.source)
+            raise InduceError(f"this needs a class column; name one with {option('class_name')}", self.source)
+        if self.target.ordered:
+            raise not_categories(self.target, self.source)
         return self.target
 
     @property
@@ -112,6 +130,7 @@ class Table:
             attributes=[column.take(rows) for column in self.attributes],
             target=self.target and self.target.take(rows),
             lines=self.lines[rows],
+            weights=None if self.weights is None else self.weights[rows],
         )
 
 
@@ -127,16 +146,17 @@ class ReadOptions(NamedTuple):
     sheet: str | None = None
     decimal: str | None = None
     dates: str | None = None
+    weight: str | None = None
 
 
-def named_columns(option: str, wanted: Sequence[str], names: Sequence[str], source: str) -> list[str]:
+def named_columns(asked_by: str, wanted: Sequence[str], names: Sequence[str], source: str) -> list[str]:
     """The columns that an option lists. An item may be one name, or several with commas between."""
     matcher = Matcher(names) if wanted else Matcher(())
     found = []
     for item in [wanted] if isinstance(wanted, str) else wanted:
         for text in [item] if matcher.find(item) else filter(str.strip, item.split(",")):
             if (name := matcher.find(text)) is None:
-                raise InduceError(f"{option}: no column is called {quoted(text)}; {suggestion(text, names)}", source)
+                raise InduceError(f"{asked_by}: no column is called {quoted(text)}; {suggestion(text, names)}", source)
             found.append(name)
     return found
 
@@ -147,6 +167,7 @@ class Roles(NamedTuple):
     target: str | None
     ignored: list[str]
     kinds: dict[str, Kind]
+    weight: str | None = None
 
     @classmethod
     def of(cls, options: ReadOptions, names: Sequence[str], source: str) -> "Roles":
@@ -160,4 +181,18 @@ class Roles(NamedTuple):
             raise InduceError("--class takes one column")
         if targets and targets[0] in ignored:
             raise InduceError(f"{quoted(targets[0])} cannot be both the --class and in --ignore")
-        return cls(targets[0] if targets else None, ignored, kinds)
+        weights = named_columns(option("weight"), [options.weight] if options.weight else [], names, source)
+        if len(weights) > 1 or (weights and weights == targets):
+            raise InduceError(f"{option('weight')} takes one column, which is not the class")
+        return cls(targets[0] if targets else None, ignored + weights, kinds, weights[0] if weights else None)
+
+
+def checked_weights(column: Column, lines: Array, source: str) -> Array:
+    if (bad := ~(column.data >= 0)).any():
+        row = int(bad.argmax())
+        found = "missing or not a number" if column.blanks()[row] else "negative"
+        cause = f"the weight in {quoted(column.name)} is {found}; each row needs a number of at least 0"
+        raise InduceError(cause, source, int(lines[row]))
+    if not column.data.any():
+        raise InduceError("every row has a weight of 0", source)
+    return column.data

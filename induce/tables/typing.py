@@ -16,7 +16,7 @@ from induce.tables.identifiers import mark_identifiers
 from induce.tables.numbers import read_numbers
 from induce.tables.sheet import Sheet
 from induce.tables.spellings import merge_spellings
-from induce.tables.table import Column, ReadOptions, Roles, Table
+from induce.tables.table import Column, ReadOptions, Roles, Table, checked_weights
 from induce.values import Kind, parse_number
 from induce.words import listing, quoted
 
@@ -26,7 +26,7 @@ _CODE = r"^\s*(?:0[0-9]+|[0-9]{16,})\s*$"
 """A leading zero, or more digits than a float holds."""
 
 
-def _likely_kind(sample: list[str]) -> Kind:
+def likely_kind(sample: list[str]) -> Kind:
     counts = Counter(text for text in sample if not is_no_number(text))
     needed = counts.total() / 2
     with_digits = [text for text in counts if any(map(str.isdigit, text[:40]))]
@@ -69,7 +69,7 @@ def typed_column(reader: CellReader, name: str, kind: Kind | None) -> Column | P
     cells = reader.sheet.column(name)
     if kind is None:
         sample = [] if cells.dtype.is_numeric() else reader.sample(name)
-        kind = Kind.NUMBER if cells.dtype.is_numeric() else _likely_kind(sample)
+        kind = Kind.NUMBER if cells.dtype.is_numeric() else likely_kind(sample)
         if kind is Kind.SYMBOL or (kind is Kind.NUMBER and _holds_codes(cells, sample)):
             return reader.symbols(name)
         parsed = reader.ordered(name, kind)
@@ -107,17 +107,21 @@ def table_of(sheet: Sheet, options: ReadOptions, needs_class: bool = True) -> Ta
         raise InduceError("there are no rows below the header", sheet.source)
     roles = Roles.of(options, sheet.names, sheet.source)
     reader = CellReader(sheet, options)
-    target, reason = None, ""
+    target, reason, weights = None, "", None
+    if roles.weight:
+        weights = checked_weights(reader.numbers(roles.weight).column, sheet.lines, sheet.source)
+        sheet.drop_rows(weights == 0, "with a weight of 0")
+        weights = weights[weights > 0]
     if needs_class or roles.target or sheet.class_name:
         class_name, reason = choose_class(reader, roles)
-        target = read_class(reader, class_name, insist=roles.kinds.get(class_name) is Kind.SYMBOL)
+        target = read_class(reader, class_name, roles.kinds.get(class_name))
         if (unclassed := target.blanks()).all():
             raise InduceError(
                 f"the class column {quoted(class_name)} is empty; choose another with --class", sheet.source
             )
         if unclassed.any():
             sheet.drop_rows(unclassed, "without a class")
-            target = target.take(~unclassed)
+            target, weights = target.take(~unclassed), None if weights is None else weights[~unclassed]
         if len(target.values) == 1 < len(sheet) and not (roles.target or sheet.class_name):
             only = quoted(target.values[0])
             sheet.notices.append(f"the class {quoted(class_name)} is always {only}; --class chooses another column")
@@ -129,7 +133,9 @@ def table_of(sheet: Sheet, options: ReadOptions, needs_class: bool = True) -> Ta
     if empty := [column.name for column in columns if not (column.ordered or column.values)]:
         notices.append(f"left out {listing(map(quoted, empty))}, with no values")
         columns = [column for column in columns if column.name not in empty]
-    table = mark_identifiers(Table(sheet.source, columns, target, sheet.lines, False, reason, notices), roles.kinds)
+    table = mark_identifiers(
+        Table(sheet.source, columns, target, sheet.lines, False, reason, notices, weights), roles.kinds
+    )
     notices += _text_notices([column for column in table.attributes if column.name not in kinds])
     table = merge_spellings(table, list(roles.kinds))
     if sheet.repeats is not None and needs_class:

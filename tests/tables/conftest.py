@@ -17,7 +17,7 @@ def refusal(read):
 
     def message(*arguments, **options):
         with pytest.raises(InduceError) as caught:
-            read(*arguments, **options)
+            len(read(*arguments, **options).classes)
         return str(caught.value)
 
     return message

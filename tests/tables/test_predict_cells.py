@@ -23,9 +23,9 @@ def predicted(run):
 
 
 def test_cells_are_read_by_the_types_of_the_rules(predict):
-    run = predict("code\n007\n7\n2\n2.0\n")
+    run = predict("code\n007\n8\n2\n2.0\n")
     assert predicted(run) == ["y", "", "n", "n"]
-    assert '"7" (line 3)' in run.stderr
+    assert '"8" (line 3)' in run.stderr
     assert predicted(predict("x\n007\n012\n", "1\nIf x < 10\nthen c is y\n.\n2\nOtherwise c is n\n.\n")) == ["y", "n"]
 
 

@@ -36,7 +36,7 @@ def test_every_arff_file_has_its_declared_rows_and_types(shared):
     for path in paths:
         if path.stem in REFUSED:
             with pytest.raises(InduceError, match=REFUSED[path.stem]):
-                read_table(str(path))
+                len(read_table(str(path)).classes)
         else:
             assert len(read_table(str(path)))
         if path.stem != "SimpleTimeSeries":
