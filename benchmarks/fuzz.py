@@ -19,9 +19,9 @@ with atheris.instrument_imports(include=["induce"]):
     from induce.kb.parser import parse_kb
     from induce.kb.writer import kb_text
     from induce.learn.building import build_model
-    from induce.tables.arff import read_arff
-    from induce.tables.c45 import read_c45
-    from induce.tables.ex import ExampleFile, table_of_examples
+    from induce.tables.formats.arff import read_arff
+    from induce.tables.formats.c45 import read_c45
+    from induce.tables.formats.ex import ExampleFile, table_of_examples
     from induce.tables.table import ReadOptions
     from induce.verify.check import check
 

@@ -1,12 +1,14 @@
 """Reading a file, and writing one whole or not at all."""
 
+import codecs
 import os
+import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import BinaryIO
 
-from induce.errors import InduceError
+from induce.errors import InduceError, option
 
 STANDARD_STREAM = "-"
 
@@ -30,14 +32,22 @@ def read_bytes(path: str, limit: int | None = None) -> bytes:
     return content
 
 
+def _is_plain_utf8(content: bytes) -> bool:
+    """UTF-16 shows by its zero bytes, and the seven-bit encodings by their escapes."""
+    return b"\0" not in content and b"\x1b" not in content and content.decode(errors="ignore").encode() == content
+
+
 def decode(content: bytes, source: str, encoding: str | None = None, mend: str = "") -> str:
+    """One `encoding` serves all the files of a command, so it applies to those that are not UTF-8."""
     try:
+        if encoding and codecs.lookup(encoding) and _is_plain_utf8(content):
+            encoding = None
         return content.decode(encoding or "utf-8").removeprefix("\ufeff")
     except LookupError:
-        raise InduceError(f"--encoding {encoding} names no known text encoding") from None
+        raise InduceError(f"{option('encoding', encoding)} names no known text encoding") from None
     except UnicodeError as fault:
         line = content.count(b"\n", 0, getattr(fault, "start", 0)) + 1
-        mend = mend or "name its encoding, as in --encoding cp1252 or --encoding utf-16"
+        mend = mend or f"name its encoding, as in {option('encoding', 'cp1252')} or {option('encoding', 'utf-16')}"
         raise InduceError(f"this is not {encoding or 'UTF-8'} text; {mend}", source, line) from None
 
 
@@ -47,7 +57,45 @@ def unix_lines(text: str) -> str:
 
 
 @contextmanager
-def replacing(path: str) -> Iterator[BinaryIO]:
+def _removed_afterwards(draft: str) -> Iterator[None]:
+    """A draft holds case data, so it goes even when a signal ends the program."""
+
+    def remove() -> None:
+        with suppress(OSError):
+            os.unlink(draft)
+
+    def end(number: int, _: object) -> None:
+        remove()
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
+
+    caught = []
+    # Only the main thread may set a handler.
+    with suppress(ValueError):
+        for number in (getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGQUIT") if hasattr(signal, name)):
+            if signal.getsignal(number) == signal.SIG_DFL:
+                signal.signal(number, end)
+                caught.append(number)
+    try:
+        yield
+    finally:
+        remove()
+        for number in caught:
+            signal.signal(number, signal.SIG_DFL)
+
+
+def _place_if_vacant(draft: str, target: str) -> None:
+    """A link fails where a rename would replace. Not every file system has links."""
+    try:
+        os.link(draft, target)
+    except OSError:
+        if os.path.lexists(target):
+            raise FileExistsError(0, "a file of this name has appeared meanwhile, and is kept") from None
+        os.replace(draft, target)
+
+
+@contextmanager
+def replacing(path: str, overwrite: bool = True) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only once all of it is on the disk."""
     target = os.path.realpath(path)
     draft = os.path.join(os.path.dirname(target), f".induce-{os.urandom(6).hex()}.tmp")
@@ -57,17 +105,15 @@ def replacing(path: str) -> Iterator[BinaryIO]:
             with open(path, "wb") as device:
                 yield device
             return
-        with open(draft, "xb") as file:
-            with suppress(FileNotFoundError):
-                os.chmod(draft, os.stat(target).st_mode)
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        os.replace(draft, target)
+        with _removed_afterwards(draft):
+            with open(draft, "xb") as file:
+                with suppress(FileNotFoundError):
+                    os.chmod(draft, os.stat(target).st_mode)
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            (os.replace if overwrite else _place_if_vacant)(draft, target)
     except BrokenPipeError:
         raise
     except OSError as fault:
         raise InduceError(f"cannot be written: {fault.strerror or fault}", path) from None
-    finally:
-        with suppress(OSError):
-            os.unlink(draft)

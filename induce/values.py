@@ -8,6 +8,7 @@ from enum import Enum
 DAY = 86_400
 EPOCH = datetime(1970, 1, 1)
 NUMBER = re.compile(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
+CURRENCY_CODES = "USD|EUR|GBP|CHF|JPY|kr|zł"
 _ISO_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[T ][0-9].*)?")
 TIME = r"(-?)([0-9]{1,6}):([0-5][0-9])(?::([0-5][0-9](?:\.[0-9]+)?))?"
 _TIME = re.compile(rf"{TIME}(?: ?([ap])\.?m\.?)?", re.IGNORECASE)

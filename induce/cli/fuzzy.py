@@ -51,9 +51,10 @@ def _run_table(
     # These load polars, which a single case should not wait for.
     from induce.fuzzy.scoring import TableRun
     from induce.tables.batches import read_batches
+    from induce.tables.writing import scored_file
 
     run = TableRun(controller, given, reading, explain)
-    streams.write(run.csv(read_batches(path, reading)), output)
+    streams.write(scored_file(run.scored(read_batches(path, reading)), output), output)
     streams.say(f"Evaluated {count(run.rows, 'row')}.")
     streams.warn(*run.warnings())
 

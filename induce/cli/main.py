@@ -3,6 +3,8 @@
 import gc
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from importlib import import_module
 
 import click
@@ -42,27 +44,45 @@ class _Commands(click.Group):
         with formatter.section("Commands"):
             formatter.write_dl(list(COMMANDS.items()))
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _clear_exits(ctx):
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> None:
-        try:
+        with _clear_exits(ctx):
             super().invoke(ctx)
             sys.stdout.flush()
-        except InduceError as fault:
-            _stop(ctx, 2, f"error: {for_command(fault.message)}")
-        except KeyboardInterrupt:
-            _stop(ctx, 130, "\nInterrupted.")
-        except MemoryError:
-            _stop(ctx, 2, "error: there is not enough memory for this input")
-        except OSError as fault:
-            # Python would complain again on exit about what it could not flush.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-            if isinstance(fault, BrokenPipeError):
-                ctx.exit(0)
-            _stop(ctx, 2, f"error: {fault.filename or 'the output'}: {fault.strerror or fault}")
+
+
+@contextmanager
+def _clear_exits(ctx: click.Context) -> Iterator[None]:
+    try:
+        yield
+    except InduceError as fault:
+        _stop(ctx, 2, f"error: {for_command(fault.message)}")
+    except KeyboardInterrupt:
+        _stop(ctx, 130, "\nInterrupted.")
+    except MemoryError:
+        _stop(ctx, 2, "error: there is not enough memory for this input")
+    except OSError as fault:
+        # Python would complain again on exit about what it could not flush.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        if isinstance(fault, BrokenPipeError):
+            ctx.exit(0)
+        _stop(ctx, 2, f"error: {fault.filename or 'the output'}: {fault.strerror or fault}")
 
 
 def _stop(ctx: click.Context, status: int, message: str) -> None:
-    click.echo(printable(message), err=True)
+    with suppress(OSError):
+        click.echo(printable(message), err=True)
     ctx.exit(status)
+
+
+def _stand_in_for_closed_streams() -> None:
+    """Closed input is empty and closed error output is discarded, but a result that cannot be written is an error."""
+    for name, access, mode in ("stdin", os.O_RDONLY, "r"), ("stdout", os.O_RDONLY, "w"), ("stderr", os.O_WRONLY, "w"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, os.fdopen(os.open(os.devnull, access), mode, encoding="utf-8", errors="replace"))
 
 
 def _be_quiet(ctx: click.Context, _: click.Parameter, quiet: bool) -> None:
@@ -93,6 +113,7 @@ def main() -> None:
 
 
 def run() -> None:
+    _stand_in_for_closed_streams()
     # A pool of BLAS threads is slow to start, and slower than one thread on small blocks.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Most objects made here live to the end, so frequent collections would find nothing.

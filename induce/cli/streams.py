@@ -3,8 +3,8 @@
 import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from typing import Any
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -13,6 +13,11 @@ from induce.files import STANDARD_STREAM, replacing
 from induce.learn.settings import Progress, unwatched
 from induce.notices import Notice
 from induce.words import printable
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from induce.tables.sheet import Sheet
 
 
 def is_quiet() -> bool:
@@ -24,7 +29,9 @@ def show(text: str = "", end: str = "\n", **style: Any) -> None:
     text = printable(for_command(text))
     if style and not os.environ.get("NO_COLOR"):
         text = click.style(text, **style)
-    click.echo(text + end, err=True, nl=False)
+    # A remark that cannot be made is no reason to lose the result.
+    with suppress(OSError):
+        click.echo(text + end, err=True, nl=False)
 
 
 def say(text: str = "", **style: Any) -> None:
@@ -54,6 +61,12 @@ def _same_file(one: str, other: str) -> bool:
     return os.path.realpath(one) == os.path.realpath(other)
 
 
+def _vacancies() -> set[str]:
+    """The outputs that were free when claimed. A file that appears at one was never agreed to be replaced."""
+    vacant: set[str] = click.get_current_context().meta.setdefault("vacant", set())
+    return vacant
+
+
 def claim_outputs(outputs: Sequence[str | None], inputs: Sequence[str | None], force: bool) -> None:
     """Before any work is done, make sure that writing these files will lose nothing."""
     paths = [path for path in outputs if path and path != STANDARD_STREAM]
@@ -72,19 +85,28 @@ def claim_outputs(outputs: Sequence[str | None], inputs: Sequence[str | None], f
             answer = read_line(f"{path} exists. Replace it? [y/N] ") if is_interactive() else None
             if (answer or "").strip().lower() not in ("y", "yes"):
                 raise InduceError("already exists; --force replaces it", path)
+        elif not force:
+            _vacancies().add(path)
 
 
 def write(result: str | Iterable[bytes], path: str | None = None) -> None:
     """Write a result as UTF-8, to a file that `claim_outputs` has passed or to standard output."""
     chunks = [result.encode(errors="backslashreplace")] if isinstance(result, str) else result
     if path and path != STANDARD_STREAM:
-        with replacing(path) as file:
+        with replacing(path, overwrite=path not in _vacancies()) as file:
             file.writelines(chunks)
         return
     if sys.stdout.isatty():
         chunks = (printable(chunk.decode(errors="replace")).encode() for chunk in chunks)
     sys.stdout.buffer.writelines(chunks)
     sys.stdout.buffer.flush()
+
+
+def write_table(sheet: "Sheet", results: Sequence["pl.Series"], path: str | None = None) -> None:
+    """Write a sheet's rows with their results, in the format that the path's extension names."""
+    from induce.tables.writing import scored_file
+
+    write(scored_file([(sheet, results)], path), path)
 
 
 def write_lines(lines: Iterable[str], path: str | None = None) -> None:

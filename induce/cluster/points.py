@@ -7,11 +7,11 @@ import numpy as np
 
 from induce.errors import InduceError
 from induce.parallel import each
-from induce.tables.cells import CellReader
 from induce.tables.features import MAX_CELLS, Encoding, fit_encoding
 from induce.tables.sheet import Sheet
 from induce.tables.table import Array, Column, ReadOptions, Roles, Table
 from induce.tables.typing import table_of
+from induce.tables.typing.cells import CellReader
 from induce.words import count, listing, quoted
 
 _ROWS_AT_ONCE = 16_384

@@ -2,18 +2,16 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import islice
 
 import numpy as np
 import polars as pl
 
 from induce.fuzzy.controller import Controller, Trace
 from induce.fuzzy.explain import scale_text, unfired_text
-from induce.tables.cells import CellReader
 from induce.tables.matching import Expected, find_columns, match_columns
 from induce.tables.sheet import Sheet
 from induce.tables.table import Array, ReadOptions
-from induce.tables.writing import with_results
+from induce.tables.typing.cells import CellReader
 from induce.values import Kind
 from induce.words import count, quoted
 
@@ -40,10 +38,9 @@ class TableRun:
         self._notices: dict[str, None] = {}
         self._tallies: dict[tuple[str, str], _Rows] = {}
 
-    def csv(self, sheets: Iterable[Sheet]) -> Iterator[bytes]:
+    def scored(self, sheets: Iterable[Sheet]) -> Iterator[tuple[Sheet, list[pl.Series]]]:
         for position, sheet in enumerate(sheets):
-            # The first piece of each batch is the header.
-            yield from islice(with_results(sheet, self._results(sheet)), 1 if position else 0, None)
+            yield sheet, self._results(sheet)
             if not (position or self.options.decimal):
                 # A later batch alone may not show what 1,125 means.
                 self.options = self.options._replace(decimal=CellReader(sheet, self.options).mark_of_file)

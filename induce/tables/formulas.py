@@ -4,11 +4,12 @@ import re
 
 import polars as pl
 
-from induce.tables.numbers import CURRENCY_CODES
+from induce.values import CURRENCY_CODES
 
-_OPENS_FORMULA = r"^(?:[\t\r]| *[-=+@])"
-FORMULA_MARKS = b"-=+@\t\r"
-"""Text that holds none of these holds no formula."""
+# OWASP's list. Some spreadsheets read the full-width signs as the plain ones.
+_OPENS_FORMULA = "^(?:[\t\r\n]| *[-=+@\uff0d\uff1d\uff0b\uff20])"
+FORMULA_MARKS = (*b"-=+@\t\r\xef", b'"\n')
+"""CSV that holds none of these holds no formula. In UTF-8 each full-width sign begins with EF."""
 _SIGN = f"(?:[%$€£¥₹₩₽₺₪]|{CURRENCY_CODES})"
 _HARMLESS = (
     rf"^ *[-+](?:{_SIGN}? ?[.,]?[0-9](?:[0-9.,'\u2019 \xa0\u202f]*[0-9.,])?(?:[eE][-+]?[0-9]+)?"

@@ -9,10 +9,10 @@ import numpy as np
 from induce.errors import InduceError
 from induce.parallel import each
 from induce.same_value import value_finder
-from induce.tables.cells import CellReader, Parsed
 from induce.tables.sheet import Sheet
 from induce.tables.table import Column, ReadOptions, Roles, Table
 from induce.tables.typing import likely_kind, typed_column
+from induce.tables.typing.cells import CellReader, Parsed
 from induce.values import Kind
 from induce.words import Matcher, listing, nearest, on_lines, quoted
 

@@ -5,6 +5,7 @@ Readers are imported on demand, because an `.ex` file must not pay for loading p
 
 import os
 import re
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 from induce.errors import InduceError
@@ -13,7 +14,7 @@ from induce.tables.formats import BY_EXTENSION, FORMATS, c45_pair
 from induce.tables.table import ReadOptions, Table
 
 if TYPE_CHECKING:
-    from induce.tables.ex import ExampleFile
+    from induce.tables.formats.ex import ExampleFile
     from induce.tables.sheet import Sheet
 
 MAX_EX_BYTES = 64 << 20
@@ -67,7 +68,7 @@ def open_source(path: str, options: ReadOptions = _DEFAULTS) -> Source:
 
 
 def _example_file(source: Source, options: ReadOptions) -> "ExampleFile":
-    from induce.tables.ex import ExampleFile
+    from induce.tables.formats.ex import ExampleFile
 
     if len(source.content) > MAX_EX_BYTES:
         raise InduceError(f"is over the {MAX_EX_BYTES >> 20} MB limit for .ex; save it as CSV", source.name)
@@ -81,7 +82,7 @@ def sheet_from(source: Source, options: ReadOptions, verbatim: bool, to_score: b
 
             return sheet_of_examples(_example_file(source, options))
         case "xlsx":
-            from induce.tables.workbook import read_workbook
+            from induce.tables.formats.workbook import read_workbook
 
             return read_workbook(source.content, source.name, options.sheet)
         case "parquet":
@@ -89,20 +90,22 @@ def sheet_from(source: Source, options: ReadOptions, verbatim: bool, to_score: b
 
             return read_parquet(source.content, source.name)
         case "arff":
-            from induce.tables.arff import read_arff
+            from induce.tables.formats.arff import read_arff
 
             return read_arff(decode(source.content, source.name, options.encoding), source.name)
         case "c45":
-            from induce.tables.c45 import read_c45
+            from induce.tables.formats.c45 import read_c45
 
             return read_c45(source.path, options.encoding, to_score)
         case _:
-            from induce.tables.delimited import read_delimited
+            from induce.tables.formats.delimited import read_delimited
 
             return read_delimited(source.content, source.name, options, verbatim, to_score)
 
 
-def read_sheet(path: str, options: ReadOptions = _DEFAULTS, to_score: bool = False) -> "Sheet":
+def read_sheet(
+    path: str, options: ReadOptions = _DEFAULTS, to_score: bool = False, wanted: Iterable[str] = ()
+) -> "Sheet":
     """The cells as they were written, for commands that match them to a model or write them out again.
 
     `to_score` keeps a case of which nothing is known, since a classifier has a guess even for that.
@@ -114,7 +117,7 @@ def table_from(source: Source, options: ReadOptions, needs_class: bool = True) -
     if source.path.lower().endswith(".kb") and not options.format:
         raise InduceError("this is a knowledge base, and a table of cases is needed here", source.name)
     if source.format == "ex":
-        from induce.tables.ex import table_of_examples
+        from induce.tables.formats.ex import table_of_examples
 
         return table_of_examples(_example_file(source, options), options)
     from induce.tables.typing import table_of

@@ -14,7 +14,7 @@ from induce.values import Kind
 from induce.words import count, on_lines, quoted, tidy
 
 if TYPE_CHECKING:
-    from induce.tables.ex import ExampleFile
+    from induce.tables.formats.ex import ExampleFile
 
 MAX_COLUMNS = 20_000
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from induce.errors import InduceError, option
-from induce.values import Kind, Value
+from induce.values import Kind, Value, parse_number
 from induce.words import Matcher, count, quoted, suggestion
 
 Array = NDArray[Any]
@@ -33,6 +33,8 @@ class Column(NamedTuple):
     """Why the column says nothing about new cases, such as "an identifier"."""
     unit: str = ""
     """What every number of the column was written with, such as "kg"."""
+    was_numbers: bool = False
+    """Whether these are the symbols 0 and 1 of a column that held just those two numbers."""
 
     @property
     def ordered(self) -> bool:
@@ -46,6 +48,13 @@ class Column(NamedTuple):
         if self.ordered:
             return None if np.isnan(self.data[row]) else float(self.data[row])
         return None if self.data[row] == BLANK else self.values[self.data[row]]
+
+    def as_numbers(self) -> "Column":
+        """A column of 0 and 1 for work that does arithmetic. Any other column is given back as it is."""
+        if not self.was_numbers:
+            return self
+        numbers = np.array([*map(parse_number, self.values), None], float)
+        return self._replace(kind=Kind.NUMBER, data=numbers[self.data], values=(), was_numbers=False)
 
     def take(self, rows: Array) -> "Column":
         return self._replace(data=self.data[rows], stars=None if self.stars is None else self.stars[rows])

@@ -1,18 +1,28 @@
-"""Writing rows as CSV that is safe to open in a spreadsheet."""
+"""Writing rows with their results, as a file that is safe to open in a spreadsheet."""
 
 import io
-from collections.abc import Iterator, Sequence
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 import numpy as np
 import polars as pl
 
+from induce.errors import InduceError
 from induce.parallel import each
+from induce.tables.formats import BY_EXTENSION, PACKED
 from induce.tables.formulas import FORMULA_MARKS, guarded
-from induce.tables.sheet import Sheet
+from induce.tables.sheet import Sheet, column_names
 from induce.tables.table import Array
+
+Scored = tuple[Sheet, Sequence[pl.Series]]
+"""Rows, and the columns to add to them."""
 
 _ROWS_A_PIECE = 40_000
 _ROWS_AT_ONCE = 6 * _ROWS_A_PIECE
+_WORKSHEET_ROWS, _WORKSHEET_COLUMNS, _WORKSHEET_CELL = 1_048_576, 16_384, 32_767
+_PLAIN_NUMBER = r"^-?(?:0|[1-9][0-9]{0,14})(?:\.(?:[0-9]{1,2}|[0-9]{4,}))?$|^-?0\.[0-9]+$"
+"""Stored as a number, it loses no leading zero or digit. 1.234 is left out, as it may mean 1234."""
 
 
 def coded(name: str, texts: Sequence[str | None], codes: Array) -> pl.Series:
@@ -20,39 +30,94 @@ def coded(name: str, texts: Sequence[str | None], codes: Array) -> pl.Series:
     return pl.Series(name, [*texts, None], pl.String).gather(np.where(codes < 0, len(texts), codes))
 
 
-def _csv(frame: pl.DataFrame) -> bytes:
-    buffer = io.BytesIO()
-    frame.write_csv(buffer, include_header=False)
+def _frame(columns: Sequence[pl.Series]) -> pl.DataFrame:
+    """Headings may repeat or look like patterns, so the frame's own names are positions."""
+    return pl.DataFrame([column.alias(str(position)) for position, column in enumerate(columns)])
+
+
+def csv_chunks(headings: Sequence[str], columns: Sequence[pl.Series], separator: str = ",") -> Iterator[bytes]:
+    """The header and then the rows in pieces, so that the file is never in memory twice."""
+
+    def csv(frame: pl.DataFrame) -> bytes:
+        buffer = io.BytesIO()
+        frame.write_csv(buffer, include_header=False, separator=separator)
+        return buffer.getvalue()
+
+    def safe_csv(frame: pl.DataFrame) -> bytes:
+        text = csv(frame)
+        # Looking for a few bytes in the text is far cheaper than looking at every cell.
+        if any(mark in text for mark in FORMULA_MARKS) and (safe := guarded(frame)) is not frame:
+            return csv(safe)
+        return text
+
+    yield safe_csv(_frame([pl.Series([heading or None], dtype=pl.String) for heading in headings]))
+    for part in _frame(columns).iter_slices(_ROWS_AT_ONCE):
+        # Only the rows beyond the first piece are work for another thread.
+        yield from each(safe_csv, part.iter_slices(_ROWS_A_PIECE), len(part) - _ROWS_A_PIECE)
+
+
+def _headings(sheet: Sheet, results: Sequence[pl.Series]) -> list[str]:
+    """An input column that has a result's name gives it up."""
+    names = [result.name for result in results]
+    taken = {*names, *map(str.strip, sheet.headings)}
+    headings = []
+    for heading in sheet.headings:
+        if heading.strip() in names:
+            while heading.strip() in taken:
+                heading = f"input {heading.strip()}"
+            taken.add(heading)
+        headings.append(heading)
+    return headings + names
+
+
+def with_results(sheet: Sheet, results: Sequence[pl.Series], separator: str = ",") -> Iterator[bytes]:
+    """The sheet's rows and then the results, as CSV."""
+    return csv_chunks(_headings(sheet, results), [*sheet.cells.get_columns(), *results], separator)
+
+
+def _typed(column: pl.Series) -> pl.Series:
+    """Text that is all plain numbers becomes numbers, so that people can sum and sort it."""
+    if column.dtype != pl.String or column.is_null().all() or not column.str.contains(_PLAIN_NUMBER).all():
+        return column
+    return column.cast(pl.Float64 if column.str.contains(".", literal=True).any() else pl.Int64)
+
+
+def _parquet(headings: list[str], rows: pl.DataFrame, path: str) -> bytes:
+    rows.columns = column_names(headings, path)
+    rows.write_parquet(buffer := io.BytesIO())
     return buffer.getvalue()
 
 
-def _safe_csv(frame: pl.DataFrame) -> bytes:
-    text = _csv(frame)
-    # Looking for a few bytes in the text is far cheaper than looking at every cell.
-    if any(mark in text for mark in FORMULA_MARKS) and (safe := guarded(frame)) is not frame:
-        return _csv(safe)
-    return text
+def _workbook(headings: list[str], rows: pl.DataFrame, path: str) -> bytes:
+    import xlsxwriter  # type: ignore[import-untyped,unused-ignore]
+
+    longest = max((column.str.len_chars().max() or 0 for column in rows if column.dtype == pl.String), default=0)
+    if len(rows) >= _WORKSHEET_ROWS or rows.width > _WORKSHEET_COLUMNS or longest > _WORKSHEET_CELL:  # type: ignore[operator]
+        limits = f"{_WORKSHEET_ROWS:,} rows, {_WORKSHEET_COLUMNS:,} columns and {_WORKSHEET_CELL:,} characters a cell"
+        raise InduceError(f"a worksheet holds at most {limits}; name a .csv or .parquet file", path)
+    # Kept in memory, so that no case data is left in temporary files.
+    with xlsxwriter.Workbook(buffer := io.BytesIO(), {"in_memory": True, "nan_inf_to_errors": True}) as workbook:
+        worksheet = workbook.add_worksheet()
+        # Left to itself, the library takes some text for formulas and links.
+        worksheet.add_write_handler(str, lambda page, *cell: page.write_string(*cell))
+        worksheet.freeze_panes(1, 0)
+        worksheet.write_row(0, 0, headings)
+        for line, row in enumerate(rows.iter_rows(), 1):
+            worksheet.write_row(line, 0, row)
+    return buffer.getvalue()
 
 
-def csv_chunks(headings: Sequence[str], columns: Sequence[pl.Series]) -> Iterator[bytes]:
-    """The file in pieces, so that it is never in memory twice."""
-    names = [str(position) for position in range(len(columns))]
-    header = pl.DataFrame(
-        [[heading or None for heading in headings]], schema=dict.fromkeys(names, pl.String), orient="row"
-    )
-    body = pl.DataFrame([column.alias(name) for name, column in zip(names, columns, strict=True)])
-    yield _safe_csv(header)
-    for part in body.iter_slices(_ROWS_AT_ONCE):
-        # Only the rows beyond the first piece are work for another thread.
-        yield from each(_safe_csv, part.iter_slices(_ROWS_A_PIECE), len(part) - _ROWS_A_PIECE)
-
-
-def with_results(sheet: Sheet, results: Sequence[pl.Series]) -> Iterator[bytes]:
-    """The sheet's rows and then the results. An input column that has a result's name gives it up."""
-    taken = {result.name for result in results}
-    headings = []
-    for heading in sheet.headings:
-        while heading.strip() in taken or (heading in headings and heading):
-            heading = f"input {heading.strip()}"
-        headings.append(heading)
-    return csv_chunks([*headings, *(result.name for result in results)], [*sheet.cells.get_columns(), *results])
+def scored_file(batches: Iterable[Scored], path: str | None) -> Iterator[bytes]:
+    """The batches as one file, in the format that the extension of `path` names, or else as CSV."""
+    extension = os.path.splitext(path := path or "")[1].lower()
+    if writer := {".xlsx": _workbook, ".parquet": _parquet}.get(extension):
+        scored = list(batches)
+        frames = [_frame([*sheet.cells.get_columns(), *results]) for sheet, results in scored]
+        rows = pl.concat(frames, how="vertical_relaxed")
+        yield writer(_headings(*scored[0]), pl.DataFrame([_typed(column) for column in rows]), path)
+    elif extension in PACKED or BY_EXTENSION.get(extension) in ("xlsx", "arff"):
+        raise InduceError(f"{extension} is not written; name a .csv, .tsv, .xlsx or .parquet file", path)
+    else:
+        for position, (sheet, results) in enumerate(batches):
+            chunks = with_results(sheet, results, "\t" if extension == ".tsv" else ",")
+            yield from islice(chunks, 1 if position else 0, None)

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from induce.errors import InduceError
-from induce.tables import delimited
+from induce.tables.formats import delimited
 from induce.tables.table import ReadOptions
 
 
@@ -101,7 +101,7 @@ def test_a_clean_large_file_is_parsed_once_and_pays_for_no_mending(read, monkeyp
     parses, read_csv = [], delimited.pl.read_csv
     monkeypatch.setattr(delimited.pl, "read_csv", lambda *given, **named: parses.append(1) or read_csv(*given, **named))
     monkeypatch.delattr(delimited, "_all_records")
-    monkeypatch.delattr("induce.tables.cells.read_numbers")
+    monkeypatch.delattr("induce.tables.typing.cells.read_numbers")
     table = read(LARGE)
     assert (len(parses), len(table), table.notices) == (1, 70_000, [])
 

@@ -3,6 +3,7 @@
 import os
 
 FORMATS = ("ex", "csv", "tsv", "xlsx", "parquet", "arff", "c45")
+PACKED = (".gz", ".bz2", ".xz", ".zip")
 BY_EXTENSION = {
     ".ex": "ex",
     ".csv": "csv",

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from induce.errors import InduceError
 from induce.files import decode, read_bytes, unix_lines
-from induce.tables.declared import declared_sheet
 from induce.tables.formats import c45_pair
+from induce.tables.formats.declared import declared_sheet
 from induce.tables.sheet import Sheet
 from induce.values import Kind, parse_number
 from induce.words import count, listing, nearest, quoted

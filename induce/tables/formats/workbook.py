@@ -8,9 +8,9 @@ from typing import Any
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from induce.errors import InduceError
-from induce.tables.layout import Record, sheet_of_records
-from induce.tables.numbers import EITHER_WAY
+from induce.tables.formats.layout import Record, sheet_of_records
 from induce.tables.sheet import Sheet
+from induce.tables.typing.numbers import EITHER_WAY
 from induce.values import Kind, seconds_of, spell
 from induce.words import Matcher, listing, quoted, suggestion
 

@@ -6,11 +6,11 @@ import numpy as np
 import polars as pl
 
 from induce.errors import InduceError
-from induce.tables.cells import NO_VALUE, SPREADSHEET_ERROR, CellReader, is_no_number
-from induce.tables.dates import read_dates
 from induce.tables.identifiers import FRAME_INDEX
-from induce.tables.numbers import read_numbers
 from induce.tables.table import Column, Roles, not_categories
+from induce.tables.typing.cells import NO_VALUE, SPREADSHEET_ERROR, CellReader, is_no_number
+from induce.tables.typing.dates import read_dates
+from induce.tables.typing.numbers import read_numbers
 from induce.values import Kind, parse_number
 from induce.words import listing, quoted
 

@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 
 from induce.tables.table import Array
+from induce.values import CURRENCY_CODES
 
-CURRENCY_CODES = "USD|EUR|GBP|CHF|JPY|kr|zł"
 _SIGNS = rf"[%\p{{Sc}}]|\b(?:{CURRENCY_CODES})\b|^(?:US|R|A|C)\$"
 _FULL_WIDTH = {chr(ord(sign) + 0xFEE0): sign for sign in "0123456789+-.,%"}
 _LOOKALIKES = {"\u2212": "-", "\u2013": "-", "\xa0": " ", "\u202f": " ", "\u2009": " ", "\u2019": "'"} | _FULL_WIDTH

@@ -17,7 +17,7 @@ import polars as pl
 
 from induce.errors import InduceError
 from induce.files import decode
-from induce.tables.layout import HEAD_ROWS, Record, find_header, sheet_of_records, trimmed
+from induce.tables.formats.layout import HEAD_ROWS, Record, find_header, sheet_of_records, trimmed
 from induce.tables.sheet import Sheet, column_names
 from induce.tables.table import Array, ReadOptions
 

@@ -9,14 +9,14 @@ import polars as pl
 
 from induce.errors import InduceError
 from induce.parallel import each
-from induce.tables.cells import CellReader, Parsed, is_no_number
-from induce.tables.class_column import choose_class, read_class
-from induce.tables.dates import read_dates
 from induce.tables.identifiers import mark_identifiers
-from induce.tables.numbers import read_numbers
 from induce.tables.sheet import Sheet
-from induce.tables.spellings import merge_spellings
 from induce.tables.table import Column, ReadOptions, Roles, Table, checked_weights
+from induce.tables.typing.cells import CellReader, Parsed, is_no_number
+from induce.tables.typing.class_column import choose_class, read_class
+from induce.tables.typing.dates import read_dates
+from induce.tables.typing.numbers import read_numbers
+from induce.tables.typing.spellings import merge_spellings
 from induce.values import Kind, parse_number
 from induce.words import listing, quoted
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from induce.errors import InduceError
 from induce.files import unix_lines
-from induce.tables.declared import declared_sheet
+from induce.tables.formats.declared import declared_sheet
 from induce.tables.sheet import Sheet
 from induce.values import Kind, parse_date, parse_number, seconds_of, spell
 from induce.words import count, quoted

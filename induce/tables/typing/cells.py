@@ -8,11 +8,11 @@ import numpy as np
 import polars as pl
 
 from induce.errors import InduceError
-from induce.tables.dates import read_dates
 from induce.tables.formulas import unguarded
-from induce.tables.numbers import Readings, could_group_thousands, currencies, finite, read_numbers
 from induce.tables.sheet import Sheet
 from induce.tables.table import BLANK, Array, Column, ReadOptions
+from induce.tables.typing.dates import read_dates
+from induce.tables.typing.numbers import Readings, could_group_thousands, currencies, finite, read_numbers
 from induce.values import Kind, parse_time, spell
 from induce.words import count, listing, quoted, tidy
 
