@@ -8,7 +8,7 @@ import re
 
 # Unicode keeps these three code points for a program's own use, so no text that people write holds them.
 _OPTION = re.compile("\ufdd0(\\w+)\ufdd1([^\ufdd2]*)\ufdd2")
-_FLAGS = {"class_name": "class"}
+_FLAGS = {"class_name": "class", "question_costs": "question-cost"}
 """The options whose flag is not their Python name."""
 
 
@@ -20,6 +20,8 @@ def option(name: str, value: object = "") -> str:
 def for_command(message: str) -> str:
     def flag(found: re.Match[str]) -> str:
         name, value = _FLAGS.get(found[1], found[1]).replace("_", "-"), found[2]
+        if (name, value) == ("exact", "False"):
+            return "--prune"
         return f"--{'no-' * (value == 'False')}{name}" if value in ("", "True", "False") else f"--{name} {value}"
 
     return _OPTION.sub(flag, message)

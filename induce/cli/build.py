@@ -6,16 +6,18 @@ from typing import Any
 import click
 
 from induce.cli import streams
-from induce.cli.options import FILE, learning_options, output_options, table_options
+from induce.cli.learning_options import learning_options
+from induce.cli.options import FILE, output_options, table_options
 from induce.errors import InduceError
 from induce.files import STANDARD_STREAM
 from induce.kb.writer import kb_text
 from induce.learn.building import Model, build_model
-from induce.learn.settings import METHODS, Settings
-from induce.learn.tree import tree_lines
+from induce.learn.methods import METHODS
+from induce.learn.settings import Settings
+from induce.learn.summary import model_tree_lines, summary, tree_text
 from induce.tables.reading import input_paths, read_table
 from induce.tables.table import ReadOptions, Table
-from induce.words import count, listing, quoted
+from induce.words import count
 
 _TREE_LINES_SHOWN = 40
 
@@ -28,32 +30,9 @@ def learn(table: Table, settings: Settings) -> Model:
     return model
 
 
-def summary(table: Table, model: Model, method: str) -> list[str]:
-    kb, classes = model.kb, table.classes
-    size = f"{count(len(kb.rules), 'rule')} with {count(sum(1 for _ in kb.conditions()), 'condition')}"
-    lines = [f"{table.overview}."]
-    if method not in ("tree", "rules"):
-        lines.append(f"{size}, by --method {method}.")
-    elif model.exact:
-        lines.append(f"{size}: exact, {model.reason}; --prune aims at new cases instead.")
-    else:
-        lines.append(f"{size}: pruned, {model.reason}; --exact reproduces every row instead.")
-    lines.append(f"The rules get {model.wrong:,} of these rows wrong; induce evaluate measures accuracy on new cases.")
-    concluded = {rule.value for rule in kb.rules}
-    if missing := [quoted(value) for value in classes.values if value not in concluded]:
-        mend = "; --balance gives rare classes more weight" if method in ("tree", "rules") and not model.exact else ""
-        lines.append(f"No rule concludes {listing(missing, 30, 'or')}{mend}.")
-    return lines
-
-
-def tree_text(model: Model) -> str:
-    lines = tree_lines(model.tree, model.kb.goals[0]) if model.tree else ()
-    return "".join(line + "\n" for line in lines)
-
-
 def _show_tree(model: Model) -> None:
     if model.tree:
-        for line in islice(tree_lines(model.tree, model.kb.goals[0]), _TREE_LINES_SHOWN):
+        for line in islice(model_tree_lines(model), _TREE_LINES_SHOWN):
             streams.say(line)
         if (hidden := len(model.kb.rules) - _TREE_LINES_SHOWN) > 0:
             streams.say(f"... and {count(hidden, 'more leaf', 'more leaves')}; --tree FILE saves the whole tree")
@@ -64,10 +43,8 @@ def _show_tree(model: Model) -> None:
 @click.argument("table", type=FILE, required=False)
 @click.option(
     "--method",
-    type=click.Choice(METHODS, case_sensitive=False),
-    default="tree",
-    show_default=True,
-    help="How to learn.",
+    type=click.Choice(list(METHODS), case_sensitive=False),
+    help="How to learn.  [default: tree]",
 )
 @click.option(
     "--tree",
@@ -98,7 +75,7 @@ def build(
       induce build examples/support.csv --method rules
     """
     settings = Settings(**choices)
-    if tree_file and settings.method != "tree":
+    if tree_file and settings.method not in ("tree", None):
         raise InduceError("--tree needs --method tree; the other methods make a list of rules")
     if table is None:
         if not streams.is_interactive():
@@ -121,5 +98,5 @@ def build(
     if tree_file != STANDARD_STREAM:
         _show_tree(model)
     streams.write(printed)
-    for line in summary(cases, model, settings.method):
-        streams.say(line)
+    for line in summary(cases, model):
+        streams.say(line.message)

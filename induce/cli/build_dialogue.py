@@ -3,10 +3,11 @@
 import os
 
 from induce.cli import streams
-from induce.cli.build import learn, summary, tree_text
+from induce.cli.build import learn
 from induce.errors import InduceError
 from induce.kb.writer import kb_text
 from induce.learn.settings import Settings
+from induce.learn.summary import summary, tree_text
 from induce.tables.reading import input_paths, read_table
 from induce.tables.table import ReadOptions
 
@@ -41,7 +42,8 @@ def run_dialogue(reading: ReadOptions, settings: Settings, force: bool) -> None:
             except InduceError as fault:
                 streams.show(f"error: {fault}")
                 continue
-            streams.say("\n".join(summary(table, model, settings.method)))
+            for line in summary(table, model):
+                streams.say(line.message)
             if model.tree:
                 _offer("tree", tree_text(model), inputs, force)
             _offer("rules", kb_text(model.kb), inputs, force)

@@ -73,7 +73,7 @@ def _past_cases(session: Consultation, table: "Table | None") -> list[str]:
         return []
     import numpy as np
 
-    from induce.learn.evidence import score_table
+    from induce.learn.source import score_table
 
     scores = score_table(session.engine, table)
     rows = np.array([outcome.rule is rule for outcome in scores.outcomes])[scores.which]

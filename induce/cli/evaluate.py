@@ -4,11 +4,13 @@ from typing import Any
 
 import click
 
+from induce.assess import validation
+from induce.assess.validation import Attempt, Evaluation, Learner
 from induce.cli import streams
-from induce.cli.options import FILE, json_option, learning_options, output_options, table_options
-from induce.learn import validation
-from induce.learn.settings import METHODS, Progress, Settings
-from induce.learn.validation import Attempt, Evaluation, Learner
+from induce.cli.learning_options import learning_options
+from induce.cli.options import FILE, json_option, output_options, table_options
+from induce.learn.methods import METHODS
+from induce.learn.settings import Progress, Settings
 from induce.tables.reading import input_paths, read_sheet, read_table
 from induce.tables.table import ReadOptions, Table
 from induce.words import count, listing

@@ -79,20 +79,3 @@ def table_options(command: Command) -> Command:
         return command(reading=reading, **arguments)
 
     return _table_options(gathered)
-
-
-learning_options = together(
-    click.option(
-        "--exact/--prune",
-        default=None,
-        help="Reproduce every row, or aim at new cases. The table decides by default.",
-    ),
-    click.option("--max-rules", type=click.IntRange(1), metavar="N", help="At most N rules."),
-    click.option(
-        "--max-depth", type=click.IntRange(1), metavar="N", help="At most N tests on the way to a conclusion."
-    ),
-    click.option("--effort", type=FiniteRange(0.01, 1000), metavar="X", default=1.0, help="Search X times as long."),
-    click.option("--balance", is_flag=True, help="Weigh every class equally, however rare."),
-    seed_option,
-)
-"""They arrive under the names of the fields of `Settings`."""

@@ -12,12 +12,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
+from induce.assess.validation import evaluate, rule_learner, stratified_folds
 from induce.errors import InduceError
 from induce.genetic.bits import BitStrings
 from induce.genetic.engine import Plan
 from induce.learn.building import build_model, exact_or_pruned
 from induce.learn.settings import Progress, Settings, unwatched
-from induce.learn.validation import evaluate, rule_learner, stratified_folds
 from induce.tables.table import Array, Table
 
 PLAN = Plan(population=16, generations=20, patience=4, tournament_size=2)

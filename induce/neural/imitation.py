@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from induce.learn import building, validation
+from induce.assess import validation
+from induce.learn import building
 from induce.learn.settings import Progress, Settings, unwatched
 from induce.neural.model import Model
 from induce.tables.table import EXACT_BELOW_ROWS, Array, Column, Table

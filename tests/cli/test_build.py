@@ -293,7 +293,7 @@ def test_a_piped_build_loads_only_click_lark_and_numpy(folder):
         "numpy.ma",
         "numpy.random",
         "induce.infer",
-        "induce.learn.tree_search",
+        "induce.learn.pruned.tree_search",
         "induce.kb.parser",
         "concurrent.futures",
     }

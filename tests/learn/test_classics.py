@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from induce.errors import InduceError
-from induce.learn.prism import MAX_ROWS
+from induce.learn.classic.prism import MAX_ROWS
 from induce.tables.reading import read_table
 from tests.learn.helpers import STAR, accuracy, conclusion, learned, rule_set, table
 
@@ -25,7 +25,7 @@ def test_prism_gives_cendrowskas_nine_rules(shared):
 
 
 def test_prism_refuses_a_huge_table():
-    with pytest.raises(InduceError, match="--method rules"):
+    with pytest.raises(InduceError, match='method="rules"'):
         learned(table([0] * (MAX_ROWS + 1)), "prism")
 
 

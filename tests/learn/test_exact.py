@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from induce.errors import InduceError
 from induce.kb.model import Op
-from induce.learn import id3
 from induce.learn.building import build_model
+from induce.learn.classic import id3
 from induce.learn.settings import Settings
 from induce.values import Kind
 from tests.learn.helpers import STAR, accuracy, cases, column, conclusion, labels, learned, table
@@ -55,7 +55,7 @@ def check_reproduced(method, goal, names, kinds, rows, stand_ins):
 @given(data=st.data())
 def test_a_consistent_table_is_reproduced_whatever_its_characters(method, data):
     goal, *names = data.draw(st.lists(TEXT, min_size=2, max_size=4, unique=True))
-    kinds = [data.draw(st.sampled_from(list(Kind))) for _ in names]
+    kinds = [data.draw(st.sampled_from(list(VALUES))) for _ in names]
     pools = [data.draw(st.lists(VALUES[kind], min_size=2, max_size=4)) for kind in kinds]
     classes = data.draw(st.lists(TEXT, min_size=2, max_size=3, unique=True))
     row = st.tuples(st.sampled_from(classes), st.tuples(*(st.sampled_from([*pool, None, STAR]) for pool in pools)))

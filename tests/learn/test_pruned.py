@@ -228,7 +228,7 @@ def test_exact_or_pruned(classes, settings, exact):
 
 @pytest.mark.parametrize(("classes", "exact"), [(5001, True), (1001, False)])
 def test_too_many_classes_are_refused(classes, exact):
-    with pytest.raises(InduceError, match="Is --class needed"):
+    with pytest.raises(InduceError, match="Is class_name"):
         build_model(table(range(classes)), Settings(exact=exact))
 
 

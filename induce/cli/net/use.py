@@ -6,7 +6,8 @@ import click
 import numpy as np
 
 from induce.cli import streams
-from induce.cli.options import FILE, learning_options, output_options, table_options
+from induce.cli.learning_options import learning_options
+from induce.cli.options import FILE, output_options, table_options
 from induce.errors import InduceError
 from induce.files import STANDARD_STREAM
 from induce.learn.settings import Settings

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
+from induce.assess.validation import Attempt, evaluate, rule_learner, stratified_folds
 from induce.learn.settings import Settings
-from induce.learn.validation import Attempt, evaluate, rule_learner, stratified_folds
 from induce.neural.training import held_out_rows
 from induce.tables.reading import read_table
 from tests.learn.helpers import table

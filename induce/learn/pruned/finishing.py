@@ -2,15 +2,16 @@
 
 import math
 from collections.abc import Callable, Sequence
-from functools import cache, partial
+from functools import partial
 
 import numpy as np
 
 from induce.kb.model import Condition, Op, Rule
 from induce.learn.grid import BLANK_SLOT, FIRST_VALUE, Scale, Test
+from induce.learn.objective import Objective, Value
+from induce.learn.pruned.tree_builder import Node
 from induce.learn.thresholds import either_side
 from induce.learn.tree import Tree, with_condition
-from induce.learn.tree_search import Node
 from induce.tables.table import Array, Table
 
 _LARGEST = float(np.finfo(float).max)
@@ -78,92 +79,86 @@ class _Cut:
         return Condition(name, Op.IS, values, or_unknown=or_unknown)
 
 
-def finish_tree(root: Node, scales: Sequence[Scale], table: Table, class_weights: Array) -> Tree:
-    labels, classes = table.classes.data, table.classes.values
-    cuts: dict[int, _Cut] = {}
+class Finisher:
+    def __init__(self, table: Table, scales: Sequence[Scale], objective: Objective, weights: Array) -> None:
+        self.table, self.objective, self.weights = table, objective, weights
+        columns = {column.name: column for column in table.attributes}
+        self.scales = [scale._replace(column=columns[scale.column.name]) for scale in scales]
+        self._cuts: dict[int, _Cut] = {}
 
-    def cut_of(test: Test) -> _Cut:
-        return cuts.get(id(test)) or cuts.setdefault(id(test), _Cut(test, scales))
+    def _earned(self, value: Value, rows: Array) -> Array:
+        statistics = self.objective.statistics(self.table.classes.data[rows])
+        earned: Array = self.objective.earned(value, statistics) * self.weights[rows]
+        return earned
 
-    @cache
-    def has_blanks(attribute: int) -> bool:
-        return bool(scales[attribute].column.blanks().any())
+    def _earned_in(self, node: Node, rows: Array) -> Array:
+        if node.test is None or not len(rows):
+            return self._earned(node.value, rows)
+        if (cut := self._cuts.get(id(node.test))) is None:
+            cut = self._cuts[id(node.test)] = _Cut(node.test, self.scales)
+        earned, yes = np.empty(len(rows)), cut.answers(rows)
+        earned[yes] = self._earned_in(node.children[0], rows[yes])
+        earned[~yes] = self._earned_in(node.children[1], rows[~yes])
+        return earned
 
-    def right(node: Node, rows: Array) -> Array:
-        correct = labels.take(rows) == node.label
-        if node.test and len(rows):
-            yes = cut_of(node.test).answers(rows)
-            correct[yes], correct[~yes] = (
-                right(node.children[0], rows[yes]),
-                right(node.children[1], rows[~yes]),
-            )
-        return np.asarray(correct)
+    def tree(self, root: Node) -> Tree:
+        return self._subtree(root, np.arange(len(self.table)))
 
-    def finished(node: Node, rows: Array) -> Tree:
+    def _subtree(self, node: Node, rows: Array) -> Tree:
         if node.test is None:
-            return Tree(classes[node.label])
+            return Tree(self.table.classes.values[node.value])
         on_yes, on_no = node.children
-        cut = _Cut(node.test, scales)
-        cut.settle(
-            rows,
-            lambda near: (right(on_yes, near).astype(float) - right(on_no, near)) * class_weights[labels[near]],
-        )
+        cut = _Cut(node.test, self.scales)
+        cut.settle(rows, lambda near: self._earned_in(on_yes, near) - self._earned_in(on_no, near))
         yes = cut.answers(rows)
         tests = cut.condition(True), cut.condition(False)
-        known = yes[~cut.column.take(rows).blanks()] if has_blanks(node.test.attribute) else yes
+        known = yes[~cut.column.take(rows).blanks()]
         if known.all() or not known.any():
             # The test parts no two values, so at most it asks whether there is one.
             values_pass = bool(known[0] if len(known) else yes[0])
             if (yes == values_pass).all() or not cut.scale.telling_blanks:
-                return finished(on_yes if values_pass else on_no, rows)
+                return self._subtree(on_yes if values_pass else on_no, rows)
             sides = Condition(cut.column.name, Op.KNOWN), Condition(cut.column.name, Op.UNKNOWN)
             tests = sides if values_pass else sides[::-1]
-        branches = [(tests[0], finished(on_yes, rows[yes])), (tests[1], finished(on_no, rows[~yes]))]
+        branches = [(tests[0], self._subtree(on_yes, rows[yes])), (tests[1], self._subtree(on_no, rows[~yes]))]
         # The branch that takes the blanks comes first, so that no undecided rule precedes it.
         branches.sort(key=lambda it: (not (it[0].or_unknown or it[0].op is Op.UNKNOWN), it[0].op in (Op.GT, Op.GE)))
         tree = Tree(branches=branches)
         tree.collapse()
         return tree
 
-    return finished(root, np.arange(len(table)))
+    def rule_list(self, drafts: Sequence[tuple[tuple[Test, ...], Value]]) -> list[Rule]:
+        """The last of the drafts has no tests."""
+        goal, classes = self.table.classes.name, self.table.classes.values
+        cuts = [[_Cut(test, self.scales) for test in tests] for tests, _ in drafts]
 
+        def passing(rows: Array, tests: Sequence[_Cut]) -> Array:
+            for cut in tests:
+                rows = rows[cut.answers(rows)]
+            return rows
 
-def finish_list(
-    drafts: Sequence[tuple[tuple[Test, ...], int]],
-    default: int,
-    scales: Sequence[Scale],
-    table: Table,
-    class_weights: Array,
-) -> list[Rule]:
-    labels, goal, classes = table.classes.data, table.classes.name, table.classes.values
-    cuts = [[_Cut(test, scales) for test in tests] for tests, _ in drafts]
+        def gain_of_covering(position: int, rows: Array) -> Array:
+            gains, left = self._earned(drafts[position][1], rows), np.ones(len(rows), bool)
+            for later in range(position + 1, len(drafts)):
+                if (own := np.logical_and.reduce([left, *(cut.answers(rows) for cut in cuts[later])])).any():
+                    gains[own] -= self._earned(drafts[later][1], rows[own])
+                    left &= ~own
+            return gains
 
-    def passing(rows: Array, tests: Sequence[_Cut]) -> Array:
-        for cut in tests:
-            rows = rows[cut.answers(rows)]
-        return rows
-
-    def gain_of_covering(position: int, rows: Array) -> Array:
-        otherwise = np.full(len(rows), default)
-        for later in reversed(range(position + 1, len(drafts))):
-            otherwise[np.logical_and.reduce([cut.answers(rows) for cut in cuts[later]])] = drafts[later][1]
-        actual = labels[rows]
-        gains: Array = ((actual == drafts[position][1]).astype(float) - (actual == otherwise)) * class_weights[actual]
-        return gains
-
-    rules = []
-    remaining = np.ones(len(table), bool)
-    for position, (tests, (_, label)) in enumerate(zip(cuts, drafts, strict=True)):
-        rows = np.flatnonzero(remaining)
-        conditions: tuple[Condition, ...] = ()
-        for cut in tests:
-            if cut.has_threshold:
-                reaching = passing(rows, [other for other in tests if other is not cut])
-                cut.settle(reaching, partial(gain_of_covering, position))
-            conditions = with_condition(conditions, cut.condition(True))
-        if len(covered := passing(rows, tests)):
-            remaining[covered] = False
-            rules.append(Rule(0, conditions, goal, classes[label]))
-    while rules and rules[-1].value == classes[default]:
-        rules.pop()
-    return [*rules, Rule(0, (), goal, classes[default])]
+        rules = []
+        remaining = np.ones(len(self.table), bool)
+        for position, (tests, (_, value)) in enumerate(zip(cuts, drafts[:-1], strict=False)):
+            rows = np.flatnonzero(remaining)
+            conditions: tuple[Condition, ...] = ()
+            for cut in tests:
+                if cut.has_threshold:
+                    reaching = passing(rows, [other for other in tests if other is not cut])
+                    cut.settle(reaching, partial(gain_of_covering, position))
+                conditions = with_condition(conditions, cut.condition(True))
+            if len(covered := passing(rows, tests)):
+                remaining[covered] = False
+                rules.append(Rule(0, conditions, goal, classes[value]))
+        default = classes[drafts[-1][1]]
+        while rules and rules[-1].value == default:
+            rules.pop()
+        return [*rules, Rule(0, (), goal, default)]

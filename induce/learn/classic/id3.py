@@ -33,6 +33,8 @@ class ExactTree(NamedTuple):
     """The examples that reach each leaf."""
     contradictions: list[tuple[int, ...]]
     """Sets of rows that describe the same case and disagree about it."""
+    wrong: float
+    """How many rows get another class than their own."""
 
 
 class _Split(NamedTuple):
@@ -200,9 +202,11 @@ def grow_exact(table: Table, progress: Progress = unwatched) -> ExactTree:
     disputed = {tuple(sorted(rows.tolist())) for rows in leaf_rows.values() if (labels[rows] != labels[rows[0]]).any()}
     for node in reversed(questions):
         _simplify(node, leaf_rows)
+    wrong = np.zeros(len(table), bool)
     if disputed:
         label_of = {value: label for label, value in enumerate(table.classes.values)}
         for leaf, rows in leaf_rows.items():
             right = int(np.count_nonzero(labels[rows] == label_of[leaf.value]))
+            wrong[rows[labels[rows] != label_of[leaf.value]]] = True
             leaf.evidence = Evidence(right, len(rows)) if right < len(rows) else None
-    return ExactTree(root, leaf_rows, sorted(disputed))
+    return ExactTree(root, leaf_rows, sorted(disputed), int(wrong.sum()))

@@ -1,27 +1,22 @@
-"""A short ordered rule list, by local search.
-
-The cost is errors + price x size + 0.005 n ln(size + 5) + 0.004 x questions summed over the cases,
-where size counts conditions.
-"""
+"""A short ordered rule list, by local search: keep each random change that lowers the cost."""
 
 import math
 from typing import NamedTuple
 
 import numpy as np
 
+from induce.learn import tuning
 from induce.learn.grid import Grid, Test
-from induce.learn.rare import clear_rules
-from induce.learn.sample import Sample
+from induce.learn.pruned.moves import choose_move
+from induce.learn.pruned.rare import clear_rules
+from induce.learn.pruned.sample import Sample
+from induce.learn.pruned.splits import Splitter
 from induce.learn.settings import Progress, Settings
-from induce.learn.splits import Splitter
 from induce.tables.table import Array
 
-MOST_ROWS = 40_000
-_BREVITY = 0.005
-_QUESTION_COST = 0.004
-_LONGEST = 12
-_WORK = 450_000_000
 _SEED_BONUS = 1e6
+"""More than any other gain, so that the case a rule is grown for passes all its tests."""
+_TIE = 1e-9
 
 
 class Draft(NamedTuple):
@@ -70,23 +65,23 @@ def _questions(rules: tuple[Draft, ...]) -> list[float]:
     return [*counts, before]
 
 
-class _Search:
+class ListSearch:
     def __init__(self, sample: Sample, settings: Settings, rng: np.random.Generator) -> None:
-        self.grid, self.rng, self.price = sample.grid, rng, sample.price
+        self.grid, self.rng, self.prices = sample.grid, rng, sample.prices
         self.by_class = np.ascontiguousarray(sample.weights.T)
         self.best_possible = sample.weights.max(1)
         self.case_weights = sample.weights.sum(1)
         self.total = float(sample.weights.sum())
-        self.splitter = Splitter(self.grid, sample.price)
-        self.longest = min(settings.max_depth or _LONGEST, _LONGEST)
+        self.splitter = Splitter(self.grid, sample.objective, self.prices.least)
+        self.longest = min(settings.max_depth or tuning.LONGEST_RULE, tuning.LONGEST_RULE)
         self.most_rules = (settings.max_rules or math.inf) - 1
 
     def _list(self, rules: tuple[Draft, ...], default: int, first: Array, earned: Array) -> RuleList:
         size = sum(len(rule.tests) for rule in rules)
         cost = self.total - float(earned.sum()) + sum(rule.fees for rule in rules)
-        cost += self.price * size + _BREVITY * self.total * math.log(size + 5)
-        cost += _QUESTION_COST * float(np.bincount(first, self.case_weights, len(rules) + 1) @ _questions(rules))
-        self.splitter.work += 3000 + 2 * len(first) + 100 * size
+        cost += self.prices.least * size + self.prices.of_size(size)
+        cost += self.prices.question * float(np.bincount(first, self.case_weights, len(rules) + 1) @ _questions(rules))
+        self.splitter.work += tuning.LIST_STEP_WORK + 2 * len(first) + tuning.CONDITION_WORK * size
         return RuleList(rules, default, first, earned, size, cost if len(rules) <= self.most_rules else math.inf)
 
     def empty(self, default: int) -> RuleList:
@@ -117,7 +112,7 @@ class _Search:
                     self.by_class[rules[later].label, rows[covered]],
                 )
                 rows = rows[~covered]
-        self.splitter.work += 500 * (len(rules) - position)
+        self.splitter.work += tuning.RULE_WORK * (len(rules) - position)
         return self._list(rules, state.default, first, earned)
 
     def inserted(self, state: RuleList, rule: Draft, position: int | None = None) -> RuleList:
@@ -127,14 +122,16 @@ class _Search:
             gains = self.by_class[rule.label].take(rows) - state.earned.take(rows)
             from_end = np.bincount(state.first.take(rows), gains, len(state.rules) + 1)[::-1].cumsum()
             # Among places that are about as good, the count of questions should get a say.
-            position = len(state.rules) - int((from_end + self.rng.random(len(from_end)) * self.price / 4).argmax())
+            position = len(state.rules) - int(
+                (from_end + self.rng.random(len(from_end)) * self.prices.least * tuning.PLACE_JITTER).argmax()
+            )
         rows = rows[state.first.take(rows) >= position]
         first, earned = state.first + (state.first >= position), state.earned.copy()
         first[rows], earned[rows] = position, self.by_class[rule.label, rows]
         return self._list((*state.rules[:position], rule, *state.rules[position:]), state.default, first, earned)
 
     def _condition_price(self, state: RuleList) -> float:
-        return self.price + _BREVITY * self.total / (state.size + 6)
+        return self.prices.least + self.prices.of_next_condition(state.size + 1)
 
     def _gains(self, state: RuleList, label: int, position: int) -> tuple[Array, Array]:
         """The cases that a rule for this class at this position would change, and by how much."""
@@ -150,11 +147,11 @@ class _Search:
             passed = self.grid.answers(test, rows)
             rows, gains = rows[passed], gains[passed]
         best, best_worth = tests, gains.sum() - price * len(tests) if tests else -math.inf
-        strictness = self.rng.uniform(0.3, 2.2)
+        strictness = self.rng.uniform(*tuning.STRICTNESS)
         while len(tests) < self.longest and len(rows):
             won = float(np.maximum(gains, 0).sum())
             lost = won - float(gains.sum())
-            if won - price * (len(tests) + 1) <= best_worth or lost <= 1e-9:
+            if won - price * (len(tests) + 1) <= best_worth or lost <= _TIE:
                 break
             eased = np.where(gains < 0, gains * min(1, strictness * won / lost), gains)
             if seed is not None:
@@ -186,11 +183,15 @@ class _Search:
 
     def _with_new_rule(self, state: RuleList) -> RuleList:
         regret = (self.best_possible - state.earned).cumsum()
-        if regret[-1] <= 1e-9:
+        if regret[-1] <= _TIE:
             return state
         seed = int(regret.searchsorted(self.rng.random() * regret[-1]))
         label, price = int(self.by_class[:, seed].argmax()), self._condition_price(state)
-        position = int(state.first[seed]) if self.rng.random() < 0.5 else int(self.rng.integers(state.first[seed] + 1))
+        position = (
+            int(state.first[seed])
+            if self.rng.random() < tuning.IN_PLACE_SHARE
+            else int(self.rng.integers(state.first[seed] + 1))
+        )
         rows, gains = self._gains(state, label, position)
         tests = self._grown((), rows, gains, price, seed)
         if len(tests) > 1:
@@ -200,11 +201,11 @@ class _Search:
     def _with_rule_reworked(self, state: RuleList) -> RuleList:
         position = int(self.rng.integers(len(state.rules)))
         rule, rest = state.rules[position], self.without(state, position)
-        move, price, tests = self.rng.random(), self._condition_price(rest), rule.tests
-        if move < 0.25:
+        move, price, tests = choose_move(tuning.REWORKS, self.rng.random()), self._condition_price(rest), rule.tests
+        if move == "polish elsewhere":
             position = int(self.rng.integers(len(state.rules)))
         rows, gains = self._gains(rest, rule.label, position)
-        if move > 0.5:
+        if move == "regrow":
             kept = self.rng.permutation(len(tests))[: self.rng.integers(len(tests) + 1)]
             tests = self._grown(tuple(tests[at] for at in sorted(kept)), rows, gains, price)
         if not tests:
@@ -240,48 +241,50 @@ class _Search:
     def improved(self, state: RuleList, moves_per_rule: float, budget: float, progress: Progress) -> RuleList:
         self.splitter.work = moves = 0
         adding = 1.0
-        while (done := max(moves / (moves_per_rule * (len(state.rules) + 5)), self.splitter.work / budget)) < 1:
+        while (
+            done := max(moves / (moves_per_rule * (len(state.rules) + tuning.SPARE_RULES)), self.splitter.work / budget)
+        ) < 1:
             progress(done)
             moves += 1
             move = self.rng.random()
             # While new rules keep paying, they are the better use of the work allowed.
-            if not state.rules or move < max(0.35, 0.8 * adding):
+            if not state.rules or move < max(tuning.ADDING_SHARE[0], tuning.ADDING_SHARE[1] * adding):
                 changed = self._with_new_rule(state)
-                adding += 0.15 * ((changed.cost < state.cost) - adding)
-            elif move < 0.96:
+                adding += tuning.ADDING_MEMORY * ((changed.cost < state.cost) - adding)
+            elif move < 1 - tuning.NEGATING_SHARE:
                 changed = self._with_rule_reworked(state)
             else:
                 changed = self._with_last_rule_negated(state)
-            state = changed if changed.cost <= state.cost + 1e-9 else state
-            if len(state.rules) > 1 and move > 0.5:
+            state = changed if changed.cost <= state.cost + _TIE else state
+            if len(state.rules) > 1 and move > 1 - tuning.SHIFTING_SHARE:
                 state = min(state, self._with_rule_moved(state), key=lambda candidate: candidate.cost)
         return self.tidied(state)
 
 
 def search_list(
     sample: Sample, settings: Settings, rng: np.random.Generator, progress: Progress
-) -> tuple[list[tuple[tuple[Test, ...], int]], int]:
-    """Each rule's tests and class, and the default class."""
-    search = _Search(sample, settings, rng)
+) -> list[tuple[tuple[Test, ...], int]]:
+    """Each rule's tests and class. The last is the default, and has no tests."""
+    search = ListSearch(sample, settings, rng)
     effort = settings.effort
     shares = sample.weights.sum(0) / search.total
     commonest = (-shares).argsort(kind="stable")[:2].tolist()
     # Among many classes the default matters little, and one long run does better than two short ones.
-    defaults = commonest if shares[commonest].sum() > 0.2 else commonest[:1]
+    defaults = commonest if shares[commonest].sum() > tuning.SHARE_FOR_TWO_OPENINGS else commonest[:1]
     starts = [
         search.improved(
             search.empty(default),
-            15 * effort,
-            0.3 * _WORK * effort,
-            lambda done, run=run: progress(0.3 * (run + done)),  # type: ignore[misc]
+            tuning.OPENING_MOVES * effort,
+            tuning.OPENING_WORK * tuning.LIST_WORK * effort,
+            lambda done, run=run: progress(tuning.OPENING_WORK * (run + done)),  # type: ignore[misc]
         )
         for run, default in enumerate(defaults)
     ]
-    spent = 0.3 * len(defaults)
+    spent = tuning.OPENING_WORK * len(defaults)
     best = search.improved(
         min(starts, key=lambda state: state.cost),
-        (40 - 15 * len(defaults)) * effort,
-        (1 - spent) * _WORK * effort,
+        (tuning.MOVES_PER_RULE - tuning.OPENING_MOVES * len(defaults)) * effort,
+        (1 - spent) * tuning.LIST_WORK * effort,
         lambda done: progress(spent + (1 - spent) * done),
     )
     rules = [(rule.tests, rule.label) for rule in best.rules]
@@ -291,4 +294,4 @@ def search_list(
     for clear in clear_rules(sample, predicted, rng):
         if len(rules) < search.most_rules and len(clear.tests) <= search.longest:
             rules.insert(0, clear)
-    return rules, best.default
+    return [*rules, ((), best.default)]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from induce.errors import InduceError
+from induce.errors import InduceError, option
 from induce.kb.model import Condition, Op, Rule
 from induce.learn.grid import BLANK_SLOT, FIRST_VALUE, SPARE_SLOT, Grid, attribute_tiers, run_starts, running_totals
 from induce.learn.settings import Progress
@@ -98,7 +98,9 @@ def _one_rule(grid: Grid, rows: Array, wanted: Array, tiers: list[Array]) -> tup
 
 def prism(table: Table, progress: Progress) -> list[Rule]:
     if len(table) > MAX_ROWS:
-        raise InduceError(f"PRISM takes up to {MAX_ROWS:,} rows; --method rules takes any number", table.source)
+        raise InduceError(
+            f"PRISM takes up to {MAX_ROWS:,} rows; {option('method', 'rules')} takes any number", table.source
+        )
     grid, classes = Grid.exact(table.attributes, len(table)), table.classes
     tiers = attribute_tiers(table.attributes)
     star_counts = (grid.slots == SPARE_SLOT).sum(0)

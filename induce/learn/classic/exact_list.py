@@ -6,7 +6,7 @@ import numpy as np
 
 from induce.infer.domain import UNKNOWN, Domain
 from induce.kb.model import KnowledgeBase, Op, Rule
-from induce.learn.id3 import ExactTree
+from induce.learn.classic.id3 import ExactTree
 from induce.learn.tree import leaves, rules_of
 from induce.tables.table import Table
 

@@ -5,14 +5,9 @@ The forest is never shown. It labels made-up cases, which steadies the search fo
 
 import numpy as np
 
+from induce.learn import tuning
 from induce.learn.grid import Grid
 from induce.tables.table import Array
-
-_TREES = 30
-_BAG = 0.85
-_MOST_TRIES = 24
-_MOST_LEVELS = 40
-_REDRAWS = 3
 
 
 def _random_tests(
@@ -23,7 +18,7 @@ def _random_tests(
     starts = sizes.cumsum() - sizes
     attribute, one, other = np.zeros((3, len(node)), np.intp)
     todo = np.arange(len(node))
-    for _ in range(_REDRAWS):
+    for _ in range(tuning.FOREST_REDRAWS):
         attribute[todo] = rng.integers(len(grid.scales), size=len(todo))
         for slots in one, other:
             picks = starts[node[todo]] + (rng.random(len(todo)) * sizes[node[todo]]).astype(np.intp)
@@ -49,20 +44,20 @@ def forest_votes(
 ) -> tuple[Array, float]:
     """The class probabilities of the `extra` cases, and how many real rows the forest gets wrong out of bag."""
     count, width = len(grid), len(grid.scales)
-    tries = min(_MOST_TRIES, max(2, round(2 * width**0.5)))
+    tries = min(tuning.FOREST_TRIES, max(2, round(2 * width**0.5)))
     cases = np.hstack([grid.slots, extra]).T.astype(np.uint16).ravel()
-    in_bag = np.zeros((_TREES, count + extra.shape[1]), bool)
-    in_bag[:, :count] = rng.random((_TREES, count)) < _BAG
+    in_bag = np.zeros((tuning.FOREST_TREES, count + extra.shape[1]), bool)
+    in_bag[:, :count] = rng.random((tuning.FOREST_TREES, count)) < tuning.FOREST_BAG
     in_bag[:, rng.integers(count)] = True
     node, rows = in_bag.nonzero()
     visitor_node, visitors = (~in_bag).nonzero()
     votes = np.zeros((in_bag.shape[1], label_count))
-    failures = np.zeros(_TREES, int)
-    for level in range(_MOST_LEVELS):
+    failures = np.zeros(tuning.FOREST_TREES, int)
+    for level in range(tuning.FOREST_LEVELS):
         counts = np.bincount(labels[rows] * len(failures) + node, minlength=label_count * len(failures))
         counts = counts.reshape(label_count, -1)
         sizes = counts.sum(0)
-        grows = (counts.max(0) < sizes) & (failures < 3) & (level < _MOST_LEVELS - 1)
+        grows = (counts.max(0) < sizes) & (failures < tuning.FOREST_REDRAWS) & (level < tuning.FOREST_LEVELS - 1)
         arrived = ~grows[visitor_node]
         shares = counts / np.maximum(sizes, 1)
         for label in range(label_count):
@@ -91,4 +86,4 @@ def forest_votes(
         rows, node = rows[order], node[order]
     judged = votes[:count].any(1)
     errors = np.count_nonzero(votes[:count].argmax(1)[judged] != labels[judged])
-    return votes[count:] / _TREES, float(errors)
+    return votes[count:] / tuning.FOREST_TREES, float(errors)

@@ -8,7 +8,7 @@ import numpy as np
 from induce.errors import InduceError
 from induce.infer.engine import Engine
 from induce.infer.scoring import cells_of, count_questions, score
-from induce.learn.building import build_model, exact_or_pruned
+from induce.learn.building import build_model, settled
 from induce.learn.settings import Progress, Settings, unwatched
 from induce.tables.association import cross_table
 from induce.tables.table import Array, Table
@@ -53,7 +53,7 @@ def _share(part: int, whole: int) -> float | None:
 
 def rule_learner(whole: Table, settings: Settings, *, with_questions: bool = True) -> Learner:
     """Each fold is exact or pruned as the whole table would be, since that is the model being judged."""
-    settings = settings._replace(exact=exact_or_pruned(whole, settings)[0])
+    settings = settled(whole, settings)
 
     def attempt(train: Table, test: Table, progress: Progress) -> Attempt:
         kb = build_model(train, settings, progress).kb

@@ -1,0 +1,1 @@
+"""The textbook learners, which reproduce their examples or serve as baselines."""

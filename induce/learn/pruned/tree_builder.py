@@ -1,0 +1,170 @@
+"""Growing a tree on the sample's cases, and pruning it."""
+
+import math
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from induce.learn import tuning
+from induce.learn.grid import FIRST_VALUE, Grid, Test
+from induce.learn.objective import Value
+from induce.learn.pruned.sample import Sample
+from induce.learn.pruned.splits import Splitter
+from induce.learn.settings import Settings
+from induce.tables.table import Array
+
+
+class Node(NamedTuple):
+    """A subtree that has been fitted to some cases."""
+
+    value: Value
+    loss: float
+    """The loss and small fees of the whole subtree."""
+    leaves: int
+    conditions: int
+    test: Test | None = None
+    children: tuple["Node", ...] = ()
+    """The subtree for yes, then for no."""
+    as_leaf: "Node | None" = None
+
+    def depth(self) -> int:
+        return max((1 + child.depth() for child in self.children), default=0)
+
+
+class Plan(NamedTuple):
+    """The tests of a subtree that is still to be fitted."""
+
+    test: Test | None
+    children: tuple["Plan | Node", ...] = ()
+
+
+GROW = Plan(None)
+"""A place where the tree is to be grown afresh."""
+
+
+class Path(NamedTuple):
+    """The way to a node, as bit sets: a second bound on the same side adds neither condition nor question."""
+
+    conditions: int = 0
+    questions: int = 0
+    depth: int = 0
+
+    def after(self, test: Test, answer: bool, grid: Grid) -> "Path":
+        side = bool(grid.ordered[test.attribute] and test.passes[FIRST_VALUE] == answer)
+        return Path(
+            self.conditions | 1 << 2 * test.attribute + side, self.questions | 1 << test.attribute, self.depth + 1
+        )
+
+
+def leaf_rows(node: Node, grid: Grid, rows: Array) -> list[tuple[Node, Array]]:
+    """The leaves that these rows of the grid come to, each with its own."""
+    if node.test is None or not len(rows):
+        return [(node, rows)]
+    yes = grid.answers(node.test, rows)
+    return leaf_rows(node.children[0], grid, rows[yes]) + leaf_rows(node.children[1], grid, rows[~yes])
+
+
+class TreeBuilder:
+    """A tree's cost is not a sum over its subtrees, so they are pruned at a `price` for each condition."""
+
+    def __init__(self, sample: Sample, settings: Settings) -> None:
+        # A case with weight under several labels becomes one row for each.
+        cases, self.labels = sample.weights.nonzero()
+        self.weights = sample.weights[cases, self.labels]
+        self.grid = sample.grid if len(cases) == len(sample.grid) else sample.grid.take(cases)
+        self.rows = np.arange(len(cases))
+        self.objective, self.prices = sample.objective, sample.prices
+        self.splitter = Splitter(self.grid, self.objective, self.prices.least)
+        self.deepest = min(settings.max_depth or tuning.DEEPEST, tuning.DEEPEST)
+        self.most_leaves = settings.max_rules or math.inf
+        self.patience = tuning.PATIENCE if sample.grid is not sample.real else 0
+
+    def cost(self, root: Node) -> float:
+        if root.leaves > self.most_leaves:
+            return math.inf
+        return root.loss + self.prices.least * root.leaves + self.prices.of_size(root.conditions)
+
+    def priced(self, node: Node, price: float) -> float:
+        return node.loss + self.prices.least * node.leaves + price * node.conditions
+
+    def joined(self, leaf: Node, test: Test, yes: Node, no: Node) -> Node:
+        loss = yes.loss + no.loss + self.splitter.fee(test)
+        return Node(leaf.value, loss, yes.leaves + no.leaves, yes.conditions + no.conditions, test, (yes, no), leaf)
+
+    def _cheaper(self, leaf: Node, node: Node, price: float) -> Node:
+        return node if self.priced(node, price) < self.priced(leaf, price) else leaf
+
+    def statistics(self, rows: Array) -> tuple[Array, Array, Array]:
+        """The rows' labels, their weights, and the total for each label."""
+        labels, weights = self.labels.take(rows), self.weights.take(rows)
+        return labels, weights, np.bincount(labels, weights, self.objective.label_count)
+
+    def fit(
+        self, plan: Plan | Node, rows: Array, path: Path, price: float, attributes: Array | None = None, weak: int = 0
+    ) -> Node:
+        """The plan with these rows sent through it, grown where it says so, and pruned.
+
+        A first new test is chosen among `attributes`. `weak` counts the splits just above that gained little.
+        """
+        labels, weights, totals = self.statistics(rows)
+        self.splitter.work += tuning.NODE_WORK + 2 * len(rows)
+        value, loss = self.objective.fit(totals)
+        conditions = path.conditions.bit_count()
+        asking = self.prices.question * float(totals.sum()) * path.questions.bit_count()
+        leaf = Node(value, loss + asking, 1, conditions)
+        least = self.prices.least + price * max(conditions, 1)
+        if loss <= least or path.depth >= self.deepest:
+            return leaf
+        if plan is GROW:
+            if (found := self.splitter.by_impurity(rows, labels, weights, totals, attributes)) is None:
+                return leaf
+            weak = weak + 1 if found[1] < least else 0
+            if weak > self.patience and path.depth > tuning.SURE_DEPTH:
+                return leaf
+            plan = Plan(found[0], (GROW, GROW))
+        if plan.test is None:
+            return leaf
+        yes = self.grid.answers(plan.test, rows)
+        if (passing := np.count_nonzero(yes)) in (0, len(rows)):
+            child = plan.children[not passing]
+            return leaf if child is GROW else self.fit(child, rows, path, price)
+        first = self.fit(plan.children[0], rows[yes], path.after(plan.test, True, self.grid), price, None, weak)
+        if self.priced(first, price) + least >= self.priced(leaf, price):
+            return leaf
+        second = self.fit(plan.children[1], rows[~yes], path.after(plan.test, False, self.grid), price, None, weak)
+        return self._cheaper(leaf, self.joined(leaf, plan.test, first, second), price)
+
+    def _pruned(self, node: Node, price: float) -> Node:
+        if node.test is None or node.as_leaf is None:
+            return node
+        children = (self._pruned(child, price) for child in node.children)
+        return self._cheaper(node.as_leaf, self.joined(node.as_leaf, node.test, *children), price)
+
+    def _prunings(self, node: Node, price: float) -> dict[int, Node]:
+        """For each number of leaves allowed, the cheapest pruning that has so many."""
+        if node.test is None or node.as_leaf is None:
+            return {1: node}
+        best = {1: node.as_leaf}
+        for yes, no in product(*(self._prunings(child, price).values() for child in node.children)):
+            if (leaves := yes.leaves + no.leaves) <= self.most_leaves:
+                joined = self.joined(node.as_leaf, node.test, yes, no)
+                best[leaves] = min(best.get(leaves, joined), joined, key=lambda it: self.priced(it, price))
+        self.splitter.work += tuning.NODE_WORK * len(best)
+        return best
+
+    def within_limit(self, tree: Node, price: float) -> Node:
+        return tree if tree.leaves <= self.most_leaves else min(self._prunings(tree, price).values(), key=self.cost)
+
+    def first_tree(self) -> Node:
+        """Grow, then keep the best of the ever smaller trees that ever higher prices leave."""
+        price = self.prices.brevity / tuning.MOST_CONDITIONS
+        best = tree = self.fit(GROW, self.rows, Path(), price)
+        while tree.test:
+            price *= tuning.PRICE_RISE
+            larger, tree = tree, self._pruned(tree, price)
+            if tree.leaves <= self.most_leaves < larger.leaves:
+                # One rise in price can take away several leaves, and so leave some of the limit unused.
+                best = self.within_limit(larger, price)
+            best = min(tree, best, key=self.cost)
+        return best
