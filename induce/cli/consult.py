@@ -17,7 +17,8 @@ from induce.files import STANDARD_STREAM, decode, read_bytes, source_name
 from induce.infer.consultation import Consultation
 from induce.infer.explanations import verdict
 from induce.kb.model import KnowledgeBase
-from induce.kb.storage import MAX_KB_BYTES, find_kb, kb_from_bytes
+from induce.kb.parser import MAX_KB_BYTES
+from induce.kb.storage import find_kb, stored_in
 from induce.tables.formats import BY_EXTENSION
 from induce.tables.table import ReadOptions
 from induce.values import spell
@@ -35,10 +36,10 @@ def _open(path: str, reading: ReadOptions) -> tuple[KnowledgeBase, "Table | None
 
     extension = os.path.splitext(path := find_kb(path))[1].lower()
     if extension in (".kb", ".json"):
-        return kb_from_bytes(read_bytes(path, MAX_KB_BYTES), path), None
+        return stored_in(read_bytes(path, MAX_KB_BYTES), path, reading.encoding).kb, None
     source = open_source(path, reading)
     if not reading.format and extension not in BY_EXTENSION and _LIKE_RULES.search(source.content[:100_000]):
-        return kb_from_bytes(source.content, source.name), None
+        return stored_in(source.content, path, reading.encoding).kb, None
     from induce.cli.build import learn
     from induce.learn.settings import Settings
 

@@ -1,169 +1,116 @@
-"""Reading `.kb` text."""
+"""From `.kb` text, and the files that it includes, to one knowledge base."""
 
-import json
-from functools import cache
-from typing import Any, NamedTuple
-
-from lark import Lark, Token, Transformer, UnexpectedInput, v_args
+import os
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
 
 from induce.errors import InduceError
-from induce.files import unix_lines
-from induce.kb.model import Condition, Evidence, KnowledgeBase, Op, Rule
-from induce.kb.syntax_errors import explain
-from induce.kb.writer import RUN_ON
-from induce.parsing import load_parser
-from induce.values import Kind, parse_date, parse_number
-from induce.words import quoted, suggestion, tidy
+from induce.files import decode, read_bytes
+from induce.kb.consistency import consistent
+from induce.kb.document import RULE, Document, Entry
+from induce.kb.entry_parser import parse_document
+from induce.kb.model import KnowledgeBase
+from induce.words import listing, quoted
 
-MAX_BARE_VALUE = 2_000
-
-
-class _Declaration(NamedTuple):
-    keyword: str
-    name: Token
-    key: Any
-    content: Any
-
-
-def _fault(cause: str, token: Token) -> InduceError:
-    return InduceError(cause, line=token.line, column=token.column)
-
-
-def _text(token: Token) -> str:
-    if token.type != "STRING":
-        return tidy(token)
-    try:
-        text: str = json.loads(token, strict=False)
-        text.encode()
-    except ValueError:
-        raise _fault(r"this quoted text has a bad escape; write a backslash as \\", token) from None
-    return text
+MAX_KB_BYTES = 64 << 20
+MAX_INCLUDED_FILES = 200
+_FIELDS = {
+    "Prompt": "prompts",
+    "Values": "values",
+    "Advice": "advice",
+    "Range": "ranges",
+    "Clip": "clips",
+    "Cost": "costs",
+    "Risk": "risks",
+    "Interval": "intervals",
+    "Learned": "learned",
+}
 
 
-def _value(token: Token) -> str:
-    if token.type != "STRING":
-        if token == "?":
-            raise _fault('? stands for unknown; write "is ?", "or ?", or "?" in quotes for a value', token)
-        if RUN_ON.search(token[:MAX_BARE_VALUE]):
-            raise _fault("write one condition a line, or put this value in quotes", token)
-    return _text(token)
+class _Gathering:
+    """The entries of a file and of all that it includes, each file once, with the name that messages give it."""
 
+    def __init__(self, source: str, path: str | None) -> None:
+        self.source, self.folder = source, os.path.dirname(path or "")
+        self.top = os.path.realpath(path) if path else ""
+        self.paths: list[str] = []
+        self._bytes_left = MAX_KB_BYTES
 
-def _literal(token: Token) -> str:
-    return token[:-1].strip("\n").rstrip()
+    def place(self, file: str) -> str:
+        return os.path.join(self.folder, file) if file else self.source
 
+    def entries(self, document: Document, file: str, within: dict[str, str]) -> Iterator[tuple[str, Entry]]:
+        yield from ((file, entry) for entry in document.entries if entry.keyword != "Include")
+        for entry in (entry for entry in document.entries if entry.keyword == "Include"):
+            name = os.path.normpath(os.path.join(os.path.dirname(file), entry.key.replace("\\", "/")))
+            try:
+                path = self._checked(name, within)
+                if path in self.paths:
+                    continue
+                text = self._read(name, path)
+            except InduceError as fault:
+                cause = f"{quoted(entry.key)} cannot be included: {fault.cause}"
+                raise InduceError(cause, self.place(file), entry.first_line) from None
+            yield from self.entries(self._parsed(text, name), name, within | {path: name})
 
-@v_args(inline=True)
-class _Builder(Transformer[Token, list[Rule | _Declaration]]):
-    def start(self, *entries: Rule | _Declaration) -> list[Rule | _Declaration]:
-        return list(entries)
+    def _checked(self, name: str, within: dict[str, str]) -> str:
+        path = "" if "\0" in name else os.path.realpath(self.place(name))
+        if not (name.lower().endswith(".kb") and path.lower().endswith(".kb")):
+            raise InduceError("a base includes only .kb files")
+        if path in within:
+            circle = list(within.values())[list(within).index(path) :]
+            raise InduceError(f"that makes a circle of includes, through {listing(circle)}")
+        if not os.path.isfile(path):
+            raise InduceError("there is no such file")
+        return path
 
-    def label(self, digits: Token) -> int:
-        return int(digits)
+    def _read(self, name: str, path: str) -> str:
+        self.paths.append(path)
+        content = read_bytes(path, MAX_KB_BYTES)
+        self._bytes_left -= len(content)
+        if len(self.paths) > MAX_INCLUDED_FILES or self._bytes_left < 0:
+            raise InduceError(f"the limit is {MAX_INCLUDED_FILES} included files, of {MAX_KB_BYTES >> 20} MB together")
+        return decode(content, name, mend="save it as UTF-8")
 
-    def rule(self, label: int | None, keyword: Token, conditions: tuple[Condition, ...], conclusion: Rule) -> Rule:
-        return conclusion._replace(number=-1 if label is None else label, conditions=conditions, line=keyword.line)
-
-    def otherwise(self, label: int | None, keyword: Token, conclusion: Rule) -> Rule:
-        return self.rule(label, keyword, (), conclusion)
-
-    def conditions(self, *conditions: Condition) -> tuple[Condition, ...]:
-        return conditions
-
-    def conclusion(self, name: Token, value: Token, counts: Token | None) -> Rule:
-        evidence = None
-        if counts:
-            right, _, decided = counts.strip("[]").split()
-            evidence = Evidence(int(right), int(decided))
-            if evidence.right > evidence.decided:
-                raise _fault("a rule cannot get more cases right than it decided", counts)
-        return Rule(-1, (), _text(name), _value(value), evidence)
-
-    def is_value(self, name: Token, value: Token, or_unknown: Token | None) -> Condition:
-        return self.is_one_of(name, (_value(value),), or_unknown)
-
-    def is_not_value(self, name: Token, value: Token, or_unknown: Token | None) -> Condition:
-        return self.is_none_of(name, (_value(value),), or_unknown)
-
-    def is_one_of(self, name: Token, values: tuple[str, ...], or_unknown: Token | None) -> Condition:
-        return Condition(_text(name), Op.IS, values, or_unknown=bool(or_unknown))
-
-    def is_none_of(self, name: Token, values: tuple[str, ...], or_unknown: Token | None) -> Condition:
-        return Condition(_text(name), Op.IS_NOT, values, or_unknown=bool(or_unknown))
-
-    def is_unknown(self, name: Token) -> Condition:
-        return Condition(_text(name), Op.UNKNOWN)
-
-    def is_known(self, name: Token) -> Condition:
-        return Condition(_text(name), Op.KNOWN)
-
-    def compares(self, name: Token, sign: Token, value: Token, or_unknown: Token | None) -> Condition:
-        text = _value(value)
-        for kind, parse in (Kind.NUMBER, parse_number), (Kind.DATE, parse_date):
-            if (bound := parse(text)) is not None:
-                return Condition(_text(name), Op(sign.value), (), bound, kind, bool(or_unknown))
-        raise _fault(f"{quoted(text)} is not a number such as 2.5 or a date such as 2024-03-31", value)
-
-    def value_list(self, *values: Token) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(map(_value, values)))
-
-    def prompt(self, name: Token, text: Token) -> _Declaration:
-        return _Declaration("Prompt", name, _text(name), _literal(text))
-
-    def advice(self, name: Token, value: Token, text: Token) -> _Declaration:
-        return _Declaration("Advice", name, (_text(name), _value(value)), _literal(text))
-
-    def values(self, name: Token, *lines: tuple[str, ...]) -> _Declaration:
-        values = tuple(dict.fromkeys(value for line in lines for value in line))
-        return _Declaration("Values", name, _text(name), values)
-
-    def goal(self, name: Token) -> _Declaration:
-        return _Declaration("Goal", name, _text(name), name)
-
-
-@cache
-def _parser() -> Lark:
-    return load_parser("kb", _Builder())
-
-
-def _assemble(entries: list[Rule | _Declaration]) -> KnowledgeBase:
-    rules: list[Rule] = []
-    declared: dict[str, dict[Any, Any]] = {"Prompt": {}, "Values": {}, "Advice": {}, "Goal": {}}
-    labels = {entry.number for entry in entries if isinstance(entry, Rule)}
-    number = 0
-    for entry in entries:
-        if isinstance(entry, Rule):
-            if entry.number < 0:
-                number = max(number, len(rules)) + 1
-                while number in labels:
-                    number += 1
-                entry = entry._replace(number=number)
-            rules.append(entry)
-        elif entry.key in declared[entry.keyword]:
-            raise _fault(f"this is a second {entry.keyword} for {quoted(_text(entry.name))}", entry.name)
-        else:
-            declared[entry.keyword][entry.key] = entry.content
-    if not rules:
-        raise InduceError("there are no rules in this file")
-    kb = KnowledgeBase(
-        tuple(rules), declared["Prompt"], declared["Values"], declared["Advice"], tuple(declared["Goal"])
-    )
-    for goal, token in declared["Goal"].items():
-        if goal not in kb.rules_for:
-            raise _fault(f"no rule concludes {quoted(goal)}; {suggestion(goal, kb.rules_for)}", token)
-    # Describing the attributes is what finds one that is used both as a number and as a word.
-    _ = kb.attributes
-    return kb
-
-
-def parse_kb(text: str, source: str = "the knowledge base") -> KnowledgeBase:
-    text = unix_lines(text)
-    try:
+    def _parsed(self, text: str, name: str) -> Document:
         try:
-            entries: Any = _parser().parse(text)
-        except UnexpectedInput as fault:
-            raise explain(fault, text) from None
-        return _assemble(entries)
+            return parse_document(text, self.place(name))
+        except InduceError as fault:
+            # It may be any file at all under this name, so the message quotes nothing from it.
+            cause = "this is not the text of a knowledge base; checking this file alone shows why"
+            raise InduceError(cause, self.place(name), fault.line, fault.column) from None
+
+
+def _goals(kb: KnowledgeBase, entries: list[tuple[str, Entry]]) -> tuple[str, ...]:
+    """The file's own goals; or else what nothing needs, among its conclusions and the goals of what it includes."""
+    declared = [(file, entry.key) for file, entry in entries if entry.keyword == "Goal"]
+    if (own := tuple(name for file, name in declared if not file)) or not declared:
+        return own
+    choosy = {file for file, _ in declared}
+    offered = [rule.attribute for rule in kb.rules if rule.file not in choosy] + [name for _, name in declared]
+    return tuple(name for name in dict.fromkeys(offered) if name not in kb.needed)
+
+
+def assemble(document: Document, source: str, path: str | None = None) -> tuple[KnowledgeBase, list[str]]:
+    """The base, and the paths of the files that it includes. Without a `path` they are sought in the working folder."""
+    gathering = _Gathering(source, path)
+    entries = list(gathering.entries(document, "", {gathering.top: os.path.basename(source)}))
+    fields: dict[str, Any] = {field: {} for field in _FIELDS.values()}
+    places: dict[tuple[str, object], tuple[str, int]] = {}
+    for file, entry in entries:
+        if entry.keyword != RULE:
+            places.setdefault((entry.keyword, entry.key), (file, entry.first_line))
+        if entry.keyword in _FIELDS:
+            fields[_FIELDS[entry.keyword]].setdefault(entry.key, entry.content)
+    rules = tuple(rule._replace(file=file) if file else rule for file, entry in entries for rule in entry.rules)
+    collected = tuple(dict.fromkeys(entry.key for _, entry in entries if entry.keyword == "Collect"))
+    kb = KnowledgeBase(rules, collected=collected, **fields)
+    try:
+        return consistent(replace(kb, declared_goals=_goals(kb, entries)), places), gathering.paths
     except InduceError as fault:
-        excerpt = text.split("\n")[fault.line - 1] if fault.line else None
-        raise InduceError(fault.cause, source, fault.line, fault.column, excerpt) from None
+        raise InduceError(fault.cause, gathering.place(fault.source or ""), fault.line) from None
+
+
+def parse_kb(text: str, source: str = "the knowledge base", path: str | None = None) -> KnowledgeBase:
+    return assemble(parse_document(text, source), source, path)[0]

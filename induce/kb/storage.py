@@ -1,12 +1,22 @@
 """Knowledge bases in files."""
 
 import os
+from typing import NamedTuple
 
-from induce.files import decode, read_bytes, source_name
+from induce.errors import InduceError
+from induce.files import STANDARD_STREAM, decode, read_bytes, source_name
+from induce.kb.document import Document
+from induce.kb.entry_parser import parse_document
 from induce.kb.model import KnowledgeBase
-from induce.kb.parser import parse_kb
+from induce.kb.parser import MAX_KB_BYTES, assemble
 
-MAX_KB_BYTES = 64 << 20
+
+class Stored(NamedTuple):
+    kb: KnowledgeBase
+    document: Document | None
+    """None unless it was `.kb` text."""
+    paths: list[str]
+    """Every file that was read for it."""
 
 
 def find_kb(path: str) -> str:
@@ -15,15 +25,25 @@ def find_kb(path: str) -> str:
     return next((spelling for spelling in spellings if os.path.isfile(spelling)), path)
 
 
-def kb_from_bytes(content: bytes, source: str) -> KnowledgeBase:
-    text = decode(content, source, mend="save it as UTF-8")
+def stored_in(content: bytes, path: str, encoding: str | None = None) -> Stored:
+    source = source_name(path)
+    try:
+        text = decode(content, source)
+    except InduceError:
+        # A command has one encoding for its base and its table, and usually means it for the table alone.
+        text = decode(content, source, encoding)
     if text.lstrip().startswith("{"):
-        from induce.kb.json_form import parse_json_kb
+        from induce.kb.formats.json import parse_json_kb
 
-        return parse_json_kb(text, source)
-    return parse_kb(text, source)
+        return Stored(parse_json_kb(text, source), None, [path])
+    document = parse_document(text, source)
+    kb, included = assemble(document, source, None if path == STANDARD_STREAM else path)
+    return Stored(kb, document, [path, *included])
 
 
-def load_kb(path: str) -> KnowledgeBase:
-    path = find_kb(path)
-    return kb_from_bytes(read_bytes(path, MAX_KB_BYTES), source_name(path))
+def open_kb(path: str, encoding: str | None = None) -> Stored:
+    return stored_in(read_bytes(path := find_kb(path), MAX_KB_BYTES), path, encoding)
+
+
+def load_kb(path: str, encoding: str | None = None) -> KnowledgeBase:
+    return open_kb(path, encoding).kb

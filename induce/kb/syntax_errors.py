@@ -12,22 +12,23 @@ _KEYWORDS = {
     "OTHERWISE": "Otherwise",
     "_AND": "and",
     "_THEN": "then",
-    "_PROMPT": "Prompt",
-    "_VALUES": "Values",
-    "_ADVICE": "Advice",
-    "_GOAL": "Goal",
+    "ADDITION": "Add",
+    **{word.upper(): word for word in ("Let", "Prompt", "Values", "Advice", "Goal", "Collect", "Include", "Range")},
+    **{word.upper(): word for word in ("Clip", "Cost", "Risk", "Interval", "Learned")},
 }
 # The first of these that the parser could have taken next describes the place best.
 _EXPECTATIONS = {
-    "_PROMPT": "expected a rule, Prompt, Values, Advice or Goal",
-    "IF": 'expected "If" or "Otherwise" after the rule\'s number',
+    "PROMPT": "expected a rule, or a word such as Let, Prompt, Values, Advice or Goal",
+    "IF": 'expected "If", "Otherwise", "Let" or "Add" after the rule\'s number',
     "_THEN": 'expected "and" with another condition, or "then" with the conclusion',
     "COMPARISON": 'expected "is", <, <=, > or >= after the name',
     "_IS": 'expected "is" and a value after the name',
     "TEXT": 'expected the text on the next lines, and then a line with only "."',
-    "_END": 'expected a line with only "." to end this entry',
+    "END": 'expected a line with only "." to end this entry',
     "NAME": "expected the name of an attribute",
     "VALUE": "expected a value",
+    "CALCULATION": 'expected a name, "=" and a formula; put a name that holds the word "is" in quotes',
+    "FORMULA": "expected a number or a formula",
 }
 
 
@@ -38,16 +39,12 @@ def _cause(expected: set[str], rest: str, ended: bool, before: str) -> str:
         return 'this comment is never closed with "*)"'
     if rest.startswith('"') and "STRING" in expected:
         return "this quote is never closed"
-    if rest.startswith(",") and re.search(r"[<>=]\s*[-+]?[0-9]+$", before):
-        return "write a number without thousands separators, and with a point for decimals"
     if rest.startswith(",") and re.search(r"(?i)\bis\s+not\s+one\s+of\b", before):
         return 'write "is none of a, b"'
     if rest.startswith(","):
         return 'for several values write "is one of a, b"; put a value that holds a comma in quotes'
     if word.lower() == "or" and "_THEN" in expected:
         return 'conditions are joined by "and" only; write a second rule, or use "is one of"'
-    if word.lower() == "and" and "_END" in expected:
-        return "a rule has one conclusion; write a second rule for another"
     if word and (keyword := nearest(word, keywords)):
         return f'{quoted(word)} is not a keyword here; did you mean "{keyword}"?'
     cause = next((text for terminal, text in _EXPECTATIONS.items() if terminal in expected), None)

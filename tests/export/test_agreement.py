@@ -6,7 +6,7 @@ import pytest
 
 from induce.export.targets import export_text
 from induce.infer.questions import next_question
-from induce.kb.storage import kb_from_bytes
+from induce.kb.storage import stored_in
 from induce.values import Kind
 from tests.export.runners import as_text, native, python_module, run_clips
 from tests.export.suite import AWKWARD_VALUES, BASES, sample
@@ -80,7 +80,7 @@ def test_clips(base, tmp_path):
 @every_base
 def test_json(base):
     kb = sample(base).kb
-    back = kb_from_bytes(export_text(kb, "json").encode(), "rules.json")
+    back = stored_in(export_text(kb, "json").encode(), "rules.json").kb
     assert back.rules == tuple(rule._replace(line=None) for rule in kb.rules)
     assert (back.prompts, back.values, back.advice, back.goals) == (kb.prompts, kb.values, kb.advice, kb.goals)
 

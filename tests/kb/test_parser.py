@@ -49,7 +49,7 @@ def test_the_whole_language():
     assert [test.op for test in first.conditions] == [Op.GE, Op.IS, Op.IS_NOT, Op.UNKNOWN, Op.LT, Op.IS]
     assert first.conditions[2][::2][:2] == ("what it is", ("salt, coarse",))
     assert first.conditions[4].or_unknown and first.conditions[5].values == ("<30",)
-    assert (first.evidence, second.number, second.conditions) == ((41, 43), 2, ())
+    assert (first.evidence, second.number, second.conditions) == ((41, 43, ()), 2, ())
     assert kb.prompts == {"revenue": "What was it (* really *) ?"}
     assert kb.values == {"region": ("north", "east", "south", "west")}
     assert kb.advice == {("risk", "high"): "Send it on.\n\nToday."}
@@ -67,7 +67,25 @@ def test_the_whole_language():
         ("If a is p then g is y\n.", 1, "one condition a line"),
         ("If a is p, q\nthen g is y\n.", 1, "is one of"),
         ("If a is p\nor a is q\nthen g is y\n.", 2, "second rule"),
-        ("If a > tall\nthen g is y\n.", 1, "not a number"),
+        ("If a > 03/04/2024\nthen g is y\n.", 1, "not a date"),
+        ("If a > 1,000\nthen g is y\n.", 1, "thousands"),
+        ("Let a = (b + 1\n.", 1, "never closed"),
+        ("Let a = b +\n  c % 2\n.", 2, "only + - * / ^"),
+        ("Let a = log(b)\n.", 1, "no function"),
+        ("Let a = 1e999\n.", 1, "too large"),
+        ("Let a = " + "abs(" * 99 + "1" + ")" * 99 + "\n.", 1, "nested over"),
+        ("Let a = b + 1\n.\nLet b = 2 * a\n.", 1, "circle"),
+        ("Let a = b + 1\n.\nIf b is tall\nthen g is y\n.", 3, "used in arithmetic"),
+        ("Let a = 1\n.\nAdd 2 to a\n.", 3, "both concluded and added to"),
+        ("Let a = 2024-01-01 * 2\n.", 1, "a date can only"),
+        ("Let b = 2\n.\nIf a > 2 b\nthen g is y\n.", 3, "write *"),
+        ("Add 1\n.", 1, 'expected "to"'),
+        ("Let a = b\n.\nRange b\n5 to 1\n.", 4, "lower end"),
+        ("Let a = b\n.\nCost b\n-1\n.", 4, "0 or more"),
+        ("Let a = b\n.\nCollect a\n.", 3, "list of values"),
+        ("Otherwise g is y [5 of 6, n 2]\n.", 1, "more cases"),
+        ('Include "notes.txt"\n.', 1, "only .kb files"),
+        ('Include "absent.kb"\n.', 1, "no such file"),
         ('If a is "p\nthen g is y\n.', 1, "quote is never closed"),
         ("(* open\nIf a is p\nthen g is y\n.", 1, "comment is never closed"),
         ("Otherwise g is y [5 of 3]\n.", 1, "more cases right"),
@@ -83,8 +101,8 @@ def test_errors_say_where_and_what(text, line, words):
 
 
 def test_an_error_points_with_a_caret():
-    with pytest.raises(InduceError, match=r"If a > tall\n {11}\^"):
-        parse_kb("If a > tall\nthen g is y\n.")
+    with pytest.raises(InduceError, match=r"If a > 2 % 3\n {13}\^"):
+        parse_kb("If a > 2 % 3\nthen g is y\n.")
 
 
 @given(st.integers(0, len(WHOLE)), st.integers(0, 9), st.text('\n ."(*)?,<[]\\isnot019', max_size=4))

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from induce.kb.model import Condition, Evidence, KnowledgeBase, Op, Rule
 from induce.kb.parser import parse_kb
-from induce.kb.storage import kb_from_bytes
+from induce.kb.storage import stored_in
 from induce.kb.writer import kb_text, name_text, value_text
 from induce.values import Kind
 
@@ -109,4 +109,4 @@ def test_control_characters_are_written_as_escapes():
     ids=["crlf", "bom", "ctrl-z", "cr", "decomposed", "tab and no last newline", "trailing blanks"],
 )
 def test_a_file_typed_on_windows_or_macos_reads_as_a_clean_one(content):
-    assert kb_from_bytes(content.encode(), "typed.kb") == parse_kb(TYPED)
+    assert stored_in(content.encode(), "typed.kb").kb == parse_kb(TYPED)

@@ -1,0 +1,64 @@
+"""One `.kb` file as it was written, so that a tool can change some entries and leave the rest."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from induce.kb.entries import Rule
+
+RULE = "Rule"
+_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+_STRING_OR_COMMENT = re.compile(r'(?<!\S)"(?:[^"\\\n]|\\.)*+"|(\(\*[\s\S]*?\*\))')
+
+
+class Entry(NamedTuple):
+    keyword: str
+    """`RULE`, or the word that opens a declaration."""
+    key: Any
+    """What a declaration is about: an attribute, a conclusion or a path."""
+    content: Any
+    """For a rule, a Rule for each of its conclusions."""
+    first_line: int
+    last_line: int
+
+    @property
+    def rules(self) -> tuple[Rule, ...]:
+        return tuple(self.content) if self.keyword == RULE else ()
+
+
+@dataclass(frozen=True)
+class Document:
+    text: str
+    entries: tuple[Entry, ...]
+
+    @cached_property
+    def lines(self) -> list[str]:
+        """Each with its own ending."""
+        return _LINE.findall(self.text)
+
+    def text_of(self, entry: Entry) -> str:
+        return "".join(self.lines[entry.first_line - 1 : entry.last_line])
+
+    def comments_in(self, entry: Entry) -> list[str]:
+        return [comment for comment in _STRING_OR_COMMENT.findall(self.text_of(entry)) if comment]
+
+    def edited(self, replacements: Mapping[int, str], ending: str = "") -> str:
+        """The text with the entries at some positions replaced, and more added at the end. All else is kept exactly."""
+        newline = "\r\n" if "\r\n" in self.text else "\n"
+
+        def native(text: str) -> str:
+            return re.sub(r"\r?\n", newline, text)
+
+        lines = list(self.lines)
+        for position in sorted(replacements, reverse=True):
+            entry, text = self.entries[position], replacements[position]
+            # An entry that is removed takes the blank line after it along.
+            gap = not text and entry.last_line < len(lines) and not lines[entry.last_line].strip()
+            lines[entry.first_line - 1 : entry.last_line + gap] = [native(text)]
+        body = "".join(lines)
+        if ending:
+            body = body.rstrip("\x1a")
+            body += native("\n" * (1 if body.endswith(("\n", "\r")) else 2) + ending)
+        return body

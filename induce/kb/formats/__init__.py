@@ -1,0 +1,1 @@
+"""The forms other than `.kb` text in which a knowledge base is stored."""
