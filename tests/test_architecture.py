@@ -3,12 +3,14 @@
 import ast
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
 
 PACKAGE = Path(__file__).resolve().parent.parent / "induce"
 FOR_RULES = {"tables", "kb", "infer"}
+LEARNING = FOR_RULES | {"learn", "assess"}
 MAY_IMPORT = {
     "tables": set(),
     "kb": set(),
@@ -17,11 +19,11 @@ MAY_IMPORT = {
     "assess": FOR_RULES | {"learn"},
     "verify": FOR_RULES,
     "export": FOR_RULES,
-    "genetic": FOR_RULES | {"learn", "assess"},
-    "neural": FOR_RULES | {"learn", "assess"},
-    "cluster": FOR_RULES | {"learn"},
+    "genetic": LEARNING,
+    "neural": LEARNING,
+    "cluster": LEARNING,
     "fuzzy": {"tables"},
-    "api": FOR_RULES | {"learn", "verify", "export"},
+    "api": LEARNING | {"verify", "export", "genetic", "neural", "cluster"},
 }
 
 
@@ -35,7 +37,7 @@ def imports(path):
 
 @pytest.mark.parametrize("package", MAY_IMPORT)
 def test_imports_run_one_way(package):
-    for path in (PACKAGE / package).glob("*.py"):
+    for path in (PACKAGE / package).rglob("*.py"):
         for top, *rest in imports(path):
             assert top not in ("click", "rich", "prompt_toolkit"), path
             if top == "induce" and rest and (PACKAGE / rest[0]).is_dir():
@@ -44,6 +46,12 @@ def test_imports_run_one_way(package):
 
 def test_every_package_has_its_place():
     assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} == {*MAY_IMPORT, "cli"}
+
+
+def test_every_package_goes_into_the_wheel():
+    listed = tomllib.loads((PACKAGE.parent / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
+    found = {".".join(path.parent.relative_to(PACKAGE.parent).parts) for path in PACKAGE.rglob("__init__.py")}
+    assert set(listed) == {*found, "induce.grammars"}
 
 
 def test_help_loads_no_numpy():

@@ -125,7 +125,7 @@ class Stage:
             return Outcome(rule.value, rule.votes.right / max(rule.votes.decided, 1), rule, candidates)
         if not live & self.with_evidence:
             return Outcome(None, 0.0, None, candidates)
-        votes: dict[str, int] = {}
+        votes: dict[str, float] = {}
         for rule in candidates:
             votes[rule.value] = votes.get(rule.value, 0) + rule.votes.right
         winner = max(votes, key=votes.__getitem__)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from induce.errors import InduceError
@@ -92,8 +93,10 @@ def _settle_formulas(kb: "KnowledgeBase", kinds: dict[str, Kind]) -> set[str]:
             if isinstance(one, Name) and one.name in free and (kind := kind_of(other, kinds)) is not Kind.NUMBER:
                 kinds.setdefault(one.name, kind)
         for rule, formula in concluding:
-            if (kind := _kind_or_none(formula, kinds)) not in (None, Kind.NUMBER):
-                kinds.setdefault(rule.attribute, kind or Kind.NUMBER)
+            # A formula may not make sense until the kinds of its parts are known.
+            with suppress(InduceError):
+                if (kind := kind_of(formula, kinds)) is not Kind.NUMBER:
+                    kinds.setdefault(rule.attribute, kind)
     free -= kinds.keys()
     # What is taken from a number is a number too.
     while (
@@ -103,13 +106,6 @@ def _settle_formulas(kb: "KnowledgeBase", kinds: dict[str, Kind]) -> set[str]:
     for name in [*uses, *(rule.attribute for rule, _ in concluding)]:
         kinds.setdefault(name, Kind.NUMBER)
     return free
-
-
-def _kind_or_none(formula: Formula, kinds: Mapping[str, Kind]) -> Kind | None:
-    try:
-        return kind_of(formula, kinds)
-    except InduceError:
-        return None
 
 
 def _check_formulas(kb: "KnowledgeBase", kinds: Mapping[str, Kind]) -> None:

@@ -65,9 +65,7 @@ def _check_for_circles(kb: KnowledgeBase) -> None:
     except CycleError as fault:
         circle = fault.args[1][::-1]
         rule = next(rule for rule in kb.rules_for[circle[0]] if circle[1] in rule.names)
-        steps = listing(
-            [f"{quoted(one)} needs {quoted(other)}" for one, other in pairwise(circle)]
-        )
+        steps = listing([f"{quoted(one)} needs {quoted(other)}" for one, other in pairwise(circle)])
         raise fault_in(rule, f"these formulas go round in a circle: {steps}") from None
 
 

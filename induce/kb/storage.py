@@ -3,7 +3,6 @@
 import os
 from typing import NamedTuple
 
-from induce.errors import InduceError
 from induce.files import STANDARD_STREAM, decode, read_bytes, source_name
 from induce.kb.document import Document
 from induce.kb.entry_parser import parse_document
@@ -27,11 +26,7 @@ def find_kb(path: str) -> str:
 
 def stored_in(content: bytes, path: str, encoding: str | None = None) -> Stored:
     source = source_name(path)
-    try:
-        text = decode(content, source)
-    except InduceError:
-        # A command has one encoding for its base and its table, and usually means it for the table alone.
-        text = decode(content, source, encoding)
+    text = decode(content, source, encoding)
     if text.lstrip().startswith("{"):
         from induce.kb.formats.json import parse_json_kb
 

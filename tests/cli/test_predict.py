@@ -93,7 +93,7 @@ def test_rules_typed_on_windows_or_macos_score_as_clean_ones(predict, typed):
 
 
 def test_rules_that_are_not_utf8_get_a_message(predict):
-    assert "save it as UTF-8" in predict(RISK.encode("cp1252"), CASES, status=2)[1]
+    assert "--encoding cp1252" in predict(RISK.encode("cp1252"), CASES, status=2)[1]
 
 
 def test_goal_chooses_among_several(predict):

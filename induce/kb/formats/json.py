@@ -119,7 +119,7 @@ class _Part(NamedTuple):
 
     def whole(self) -> int:
         number: int = self.of_type(int, "a whole number")
-        self.count()
+        self.amount()
         return number
 
     def number(self) -> float:
@@ -128,7 +128,7 @@ class _Part(NamedTuple):
         number: float = self.content
         return number
 
-    def count(self) -> float:
+    def amount(self) -> float:
         if not 0 <= self.number() < _MOST_CASES:
             raise self.fault("must be 0 or more, in at most 15 digits")
         return self.number()
@@ -210,7 +210,7 @@ def _result(then: _Part, counts: _Part, unmeasured: _Part) -> Rule:
     evidence = None
     if counts.content is not None:
         right, decided, others = counts.fields("right", "decided", others={})
-        evidence = Evidence(right.count(), decided.count(), tuple((key, it.number()) for key, it in others.entries()))
+        evidence = Evidence(right.amount(), decided.amount(), tuple((key, it.number()) for key, it in others.entries()))
         if evidence.right > evidence.decided:
             raise counts.fault("has more cases right than decided")
     rule = Rule(0, (), *_conclusion(then), evidence, unmeasured=unmeasured.flag())
@@ -267,7 +267,7 @@ def _knowledge_base(document: _Part) -> KnowledgeBase:
         tuple(dict.fromkeys(name.text() for name in collect.items())),
         {name: _range(part) for name, part in ranges.entries()},
         {name: _range(part) for name, part in clips.entries()},
-        {name: part.count() for name, part in costs.entries()},
+        {name: part.amount() for name, part in costs.entries()},
         {name: _risk(part) for name, part in risks.entries()},
         {name: Interval(*(end.formula() for end in part.fields("low", "high"))) for name, part in intervals.entries()},
         {name: text.text() for name, text in learned.entries()},
