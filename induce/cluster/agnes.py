@@ -17,6 +17,16 @@ LINKAGES = ("ward", "average", "complete", "single")
 MAX_ROWS = 200_000
 
 
+class Merge(NamedTuple):
+    """As users see it. Each side is a row or an earlier merge, counted from 1."""
+
+    merge: int
+    left: str
+    right: str
+    height: float
+    size: int
+
+
 class Hierarchy(NamedTuple):
     merges: Array
     """Lowest first: two nodes, the height and the size. Rows are nodes 0 to n - 1, and merge i makes node n + i."""
@@ -51,6 +61,15 @@ class Hierarchy(NamedTuple):
 
     def cut(self, k: int) -> Array:
         return np.unique(self.tops(k), return_inverse=True)[1]
+
+    def listed(self) -> list[Merge]:
+        def name(node: float) -> str:
+            return f"row {int(node) + 1}" if node < self.rows else f"merge {int(node) - self.rows + 1}"
+
+        return [
+            Merge(number, name(min(one, other)), name(max(one, other)), height, int(size))
+            for number, (one, other, height, size) in enumerate(self.merges.tolist(), 1)
+        ]
 
 
 def memory_for_distances() -> int:

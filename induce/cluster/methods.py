@@ -6,18 +6,28 @@ from typing import NamedTuple
 
 import numpy as np
 
-from induce.cluster.agnes import Hierarchy
+from induce.cluster.agnes import LINKAGES, Hierarchy, agglomerate, check_size
 from induce.cluster.bisecting import bisections, refined
 from induce.cluster.geometry import count_distinct, numbered, sample_rows
 from induce.cluster.kmeans import k_means
 from induce.cluster.silhouette import SAMPLE_ROWS, best_k, score_each_k
 from induce.errors import InduceError
 from induce.learn.settings import Progress, unwatched
+from induce.limits import SEED, Between, Limit, whole
 from induce.tables.table import Array
 from induce.words import count
 
 MAX_CLUSTERS = 1000
 DEFAULT_MAX_K = 50
+LIMITS: dict[str, Limit] = {
+    "k": whole(1, MAX_CLUSTERS),
+    "max_k": whole(2, MAX_CLUSTERS),
+    "seed": SEED,
+    "restarts": whole(1, 1000),
+    "method": ("kmeans", "bisect", "agnes"),
+    "linkage": LINKAGES,
+    "distance": Between(0),
+}
 
 
 class Request(NamedTuple):
@@ -26,6 +36,23 @@ class Request(NamedTuple):
     max_k: int = DEFAULT_MAX_K
     seed: int = 0
     restarts: int | None = None
+    method: str = "kmeans"
+    refine: bool = True
+    """Whether the rows settle after bisecting."""
+    linkage: str = "ward"
+    distance: float | None = None
+    """The height at which to cut the hierarchy, in place of `k`."""
+
+    @property
+    def title(self) -> str:
+        return {"kmeans": "k-means", "bisect": "bisecting k-means", "agnes": f"{self.linkage} linkage"}[self.method]
+
+    def check(self, rows: int) -> None:
+        """Refuse what cannot be done, before the rows are worked on."""
+        if self.k and self.distance is not None:
+            raise InduceError("-k and --distance each say where to cut; choose one")
+        if self.method == "agnes":
+            check_size(rows, self.linkage)
 
 
 class Clustering(NamedTuple):
@@ -35,6 +62,7 @@ class Clustering(NamedTuple):
     """The rows that silhouettes are measured on."""
     scores: dict[int, float]
     """The silhouette of each k that was tried, if k was chosen."""
+    hierarchy: Hierarchy | None = None
 
     @property
     def k(self) -> int:
@@ -84,12 +112,12 @@ def by_k_means(points: Array, request: Request, progress: Progress = unwatched) 
     return _cluster(points, request, trials, lambda k: labels_of(points, k, request.restarts, progress), progress)
 
 
-def by_bisecting(points: Array, request: Request, refine: bool = True, progress: Progress = unwatched) -> Clustering:
+def by_bisecting(points: Array, request: Request, progress: Progress = unwatched) -> Clustering:
     def steps(rows: Array) -> Iterator[Array]:
         return bisections(rows, np.random.default_rng(request.seed), request.restarts)
 
     def finished(rows: Array, labels: Array) -> Array:
-        return refined(rows, labels) if refine else labels
+        return refined(rows, labels) if request.refine else labels
 
     def trials(rows: Array) -> Iterator[Array]:
         return (finished(points[rows], labels) for labels in islice(steps(points[rows]), 1, None))
@@ -106,3 +134,14 @@ def by_bisecting(points: Array, request: Request, refine: bool = True, progress:
 
 def by_cutting(points: Array, hierarchy: Hierarchy, request: Request) -> Clustering:
     return _cluster(points, request, lambda rows: (hierarchy.cut(k)[rows] for k in range(2, len(rows))), hierarchy.cut)
+
+
+def by_merging(points: Array, request: Request, progress: Progress = unwatched) -> Clustering:
+    check_k(points, request.k)
+    hierarchy = agglomerate(points, request.linkage, progress)
+    if request.distance is not None:
+        request = request._replace(k=hierarchy.clusters_at(request.distance))
+    return by_cutting(points, hierarchy, request)._replace(hierarchy=hierarchy)
+
+
+METHODS = {"kmeans": by_k_means, "bisect": by_bisecting, "agnes": by_merging}

@@ -5,7 +5,7 @@ to a trial with the trees that `induce build` would make, which has the last wor
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -15,12 +15,12 @@ from numpy.random import Generator
 from induce.assess.validation import evaluate, rule_learner, stratified_folds
 from induce.errors import InduceError
 from induce.genetic.bits import BitStrings
-from induce.genetic.engine import Plan
+from induce.genetic.engine import FOLDS, TOLERANCE, Plan
 from induce.learn.building import build_model, exact_or_pruned
 from induce.learn.settings import Progress, Settings, unwatched
+from induce.limits import check_limits
 from induce.tables.table import Array, Table
 
-PLAN = Plan(population=16, generations=20, patience=4, tournament_size=2)
 SEARCH_ROWS = 600
 TRIAL_ROWS = 10_000
 _SEARCH_FOLDS = 3
@@ -31,9 +31,11 @@ Subset = tuple[int, ...]
 
 
 class Choice(NamedTuple):
-    kept: list[str]
-    accuracy: float
-    accuracy_of_all: float
+    keep: list[str]
+    ignore: list[str]
+    accuracy: float | None = None
+    accuracy_of_all: float | None = None
+    """Both are None if the choice was never put to the trial."""
 
 
 class _Judge:
@@ -61,7 +63,14 @@ def _subset(bits: Array) -> Subset:
 
 
 class AttributeSets(BitStrings):
-    def __init__(self, table: Table, folds: int | None, seed: int, crossover: str, point: int | None) -> None:
+    usual_plan = Plan(population=16, generations=20, patience=4, tournament_size=2)
+
+    def __init__(
+        self, table: Table, tolerance: float, folds: int | None, seed: int, crossover: str | None, point: int | None
+    ) -> None:
+        """`tolerance` is the percentage points of accuracy that may be lost."""
+        check_limits({"tolerance": TOLERANCE, "folds": FOLDS}, tolerance=tolerance, folds=folds)
+        self._tolerance, self._all_names = tolerance / 100, [column.name for column in table.attributes]
         usable = [column for column in table.attributes if not column.set_aside]
         if not usable or len(table) < 2:
             raise InduceError("choosing needs two rows, and an attribute that is not an identifier", table.source)
@@ -96,8 +105,15 @@ class AttributeSets(BitStrings):
                 bits[0] = rng.random(self.length) < min(0.5, (len(self._ranking) + 2) / self.length)
             yield bits
 
-    def names_of(self, subset: Sequence[int]) -> list[str]:
-        return [self.names[at] for at in subset]
+    def figure(self, fitness: float) -> str:
+        return f"fitness {fitness:.4f}"
+
+    def _choice(self, subset: Subset, *accuracies: float) -> Choice:
+        keep = [self.names[at] for at in subset]
+        return Choice(keep, [name for name in self._all_names if name not in keep], *accuracies)
+
+    def untried(self, bits: Array) -> Choice:
+        return self._choice(_subset(bits))
 
     def _shortlist(self) -> list[Subset]:
         """From the smallest up, each subset that the search scored above all those before it."""
@@ -108,10 +124,10 @@ class AttributeSets(BitStrings):
                 listed.append(subset)
         return sorted([(), *listed, tuple(sorted(self._ranking))], key=len)
 
-    def choose(self, tolerance: float, progress: Progress = unwatched) -> Choice:
-        """The smallest listed subset within `tolerance` of all the attributes, less any that it can spare."""
+    def choose(self, progress: Progress = unwatched) -> Choice:
+        """The smallest listed subset within the tolerance of all the attributes, less any that it can spare."""
         everything = tuple(range(self.length))
-        needed = self._trial(everything) - tolerance - 1e-12
+        needed = self._trial(everything) - self._tolerance - 1e-12
         kept = next(subset for subset in [*self._shortlist(), everything] if self._trial(subset) >= needed)
         least_used_first = [at for at in kept if at not in self._ranking]
         least_used_first += [at for at in reversed(self._ranking) if at in kept]
@@ -119,4 +135,4 @@ class AttributeSets(BitStrings):
             progress(done / len(least_used_first))
             if self._trial(without := tuple(at for at in kept if at != spare)) >= needed:
                 kept = without
-        return Choice(self.names_of(kept), self._trial(kept), self._trial(everything))
+        return self._choice(kept, self._trial(kept), self._trial(everything))

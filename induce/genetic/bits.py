@@ -1,15 +1,17 @@
 """Chromosomes of bits, and their crossovers."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.random import Generator
 
 from induce.errors import InduceError
+from induce.genetic.engine import Plan
+from induce.limits import Limit, check_limits, whole
 from induce.tables.table import Array
 
 CROSSOVERS = ("uniform", "one-point", "two-point")
+LIMITS: dict[str, Limit] = {"bits": whole(1), "crossover": CROSSOVERS, "crossover_point": whole(1)}
 
 
 def random_bits(rows: int, length: int, rng: Generator) -> Array:
@@ -20,15 +22,17 @@ def bit_text(chromosome: Array) -> str:
     return bytes(chromosome + ord("0")).decode()
 
 
-@dataclass
 class BitStrings:
-    length: int
-    score: Callable[[Array], Array]
-    crossover: str = "uniform"
-    point: int | None = None
-    """How many bits a one-point crossover takes from the mother. None draws it afresh for each pair."""
+    usual_plan = Plan()
+    usual_crossover = "uniform"
 
-    def __post_init__(self) -> None:
+    def __init__(
+        self, length: int, score: Callable[[Array], Array], crossover: str | None = None, point: int | None = None
+    ) -> None:
+        """`point` is how many bits a one-point crossover takes from the mother. None draws it for each pair."""
+        check_limits(LIMITS, bits=length, crossover=crossover, crossover_point=point)
+        self.length, self.score, self.point = length, score, point
+        self.crossover = crossover or ("one-point" if point else self.usual_crossover)
         if self.point is not None and self.crossover != "one-point":
             raise InduceError("--crossover-point goes only with --crossover one-point")
         if self.point is not None and not 0 < self.point < self.length:
@@ -60,3 +64,6 @@ class BitStrings:
 
     def spell(self, chromosome: Array) -> str:
         return bit_text(chromosome)
+
+    def figure(self, fitness: float) -> str:
+        return f"fitness {fitness:.10g}"

@@ -8,6 +8,7 @@ import numpy as np
 
 from induce.errors import InduceError
 from induce.tables.table import Array
+from induce.words import Matcher, listing, quoted, suggestion
 
 MAX_CITIES = 10_000
 _MAX_COST = 1e15
@@ -34,6 +35,40 @@ class Cities(NamedTuple):
     def length(self, tour: Array, closed: bool = True) -> float:
         # Fifteen digits drop the dust that binary fractions leave in a sum of decimals.
         return float(f"{math.fsum(self.legs(tour, closed)):.15g}")
+
+    def called(self, text: str) -> int:
+        names = list(map(str, self.names))
+        if (name := Matcher(names).find(text)) is None:
+            raise InduceError(f"--start: no city is called {quoted(text)}; {suggestion(text, names)}", self.source)
+        return names.index(name)
+
+
+class Route(NamedTuple):
+    cities: Cities
+    order: Array
+    closed: bool
+
+    @property
+    def names(self) -> list[str | int]:
+        return [self.cities.names[city] for city in self.order]
+
+    @property
+    def length(self) -> float:
+        return self.cities.length(self.order, self.closed)
+
+    @property
+    def headline(self) -> str:
+        kind = "Closed tour" if self.closed else "Open path"
+        return f"{kind} of {len(self.order):,} cities, length {self.length:.10g}{self.cities.unit}"
+
+    @property
+    def obstacle(self) -> str | None:
+        """Why the route cannot be travelled, if it cannot."""
+        names, gaps = self.names, np.flatnonzero(np.isinf(self.cities.legs(self.order, self.closed)))
+        if not len(gaps):
+            return None
+        legs = listing(f"from {names[at]} to {names[(at + 1) % len(names)]}" for at in gaps)
+        return f"found no route that keeps to the legs with a cost; the best needs to go {legs}"
 
 
 def check_count(cities: int, source: str) -> None:

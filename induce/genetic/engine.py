@@ -2,22 +2,38 @@
 
 import math
 import time
-from collections.abc import Iterator
-from typing import NamedTuple, Protocol
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.random import Generator
 
 from induce.errors import InduceError
 from induce.genetic import selection
+from induce.limits import ANY_NUMBER, SEED, Between, Limit, check_limits, whole
 from induce.tables.table import Array
 
 SELECTIONS = ("tournament", "roulette", "ring")
 MAX_CELLS = 50_000_000
+LIMITS: dict[str, Limit] = {
+    "population": whole(2),
+    "generations": whole(0),
+    "patience": whole(0),
+    "seconds": Between(0, low_open=True),
+    "stop_at": ANY_NUMBER,
+    "selection": SELECTIONS,
+    "tournament_size": whole(1, 100),
+    "elite": whole(0),
+    "crossover_rate": Between(0, 1),
+    "mutation_rate": Between(0, 1),
+    "seed": SEED,
+}
+# These are for choosing attributes, whose module loads the learner and so must not be needed to list the options.
+TOLERANCE, FOLDS = Between(0, 100), whole(2, 100)
 
 
 class Plan(NamedTuple):
-    """How to search; each field is the command-line option of the same name."""
+    """How to search."""
 
     population: int = 100
     generations: int | None = None
@@ -32,9 +48,24 @@ class Plan(NamedTuple):
     """The chance for each place in a chromosome. None is one change a child, on average."""
     seed: int = 0
 
+    def amended(self, asked: Mapping[str, Any]) -> "Plan":
+        """With the fields that a user has set, and without the defaults that would get in their way."""
+        check_limits(LIMITS, **asked)
+        plan = self._replace(**asked)
+        if "elite" not in asked:
+            plan = plan._replace(elite=min(plan.elite, plan.population - 1))
+        if "generations" in asked and "patience" not in asked:
+            plan = plan._replace(patience=None)
+        if "seconds" in asked and "generations" not in asked:
+            plan = plan._replace(generations=None)
+        if "tournament_size" in asked and plan.selection != "tournament":
+            raise InduceError("--tournament-size goes only with --selection tournament")
+        return plan
+
 
 class Problem(Protocol):
     length: int
+    usual_plan: Plan
 
     def founders(self, size: int, rng: Generator) -> Iterator[Array]:
         """The first population, in several batches if it is slow to make."""
@@ -47,6 +78,9 @@ class Problem(Protocol):
     def mutate(self, population: Array, rows: Array, places: Array) -> None: ...
 
     def spell(self, chromosome: Array) -> str: ...
+
+    def figure(self, fitness: float) -> str:
+        """A fitness as the user thinks of it, such as `length 12`."""
 
 
 class Breeding(NamedTuple):
@@ -119,7 +153,7 @@ class Search:
         if plan.elite >= plan.population and plan.selection != "ring":
             raise InduceError(f"--elite {plan.elite} leaves no room for children in a population of {plan.population}")
         self.problem, self.plan = problem, plan
-        self.best: Array | None = None
+        self._best: Array | None = None
         self.best_fitness = -math.inf
         self.curve: list[tuple[float, float]] = []
         """The best and the mean fitness of each generation."""
@@ -128,10 +162,20 @@ class Search:
         self._best_mean = -math.inf
         self._last_gain = 0
 
+    @property
+    def begun(self) -> bool:
+        """Whether any chromosome has been scored, so that there is a best."""
+        return self._best is not None
+
+    @property
+    def best(self) -> Array:
+        assert self._best is not None
+        return self._best
+
     def _keep_best(self, population: Array, fitness: Array) -> bool:
         top = int(fitness.argmax())
-        if gained := self.best is None or fitness[top] > self.best_fitness:
-            self.best, self.best_fitness = population[top].copy(), float(fitness[top])
+        if gained := self._best is None or fitness[top] > self.best_fitness:
+            self._best, self.best_fitness = population[top].copy(), float(fitness[top])
         return bool(gained)
 
     def _found(self, rng: Generator) -> Generation:
@@ -180,5 +224,4 @@ class Search:
     def run(self) -> Array:
         for _ in self.generations():
             pass
-        assert self.best is not None
         return self.best

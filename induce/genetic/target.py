@@ -1,12 +1,17 @@
 """Digits and operators, applied from left to right, that make a number."""
 
 import math
+import re
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 
+from induce.errors import InduceError
+from induce.genetic.bits import BitStrings
 from induce.genetic.engine import Plan
+from induce.limits import check_limits, whole
 from induce.tables.table import Array
 
 GENE_BITS = 4
@@ -16,11 +21,7 @@ _PLUS, _MINUS, _TIMES, _OVER = range(10, 14)
 MAX_GENES = 500
 """Beyond this, a near miss could be too near for a float to hold its fitness."""
 
-# Near misses are traps here, from which only several changes at once lead out: hence a ring, where each
-# chromosome climbs a hill of its own.
-PLAN = Plan(population=200, selection="ring", patience=None, generations=1000)
-CROSSOVER = "two-point"
-"""It hands on runs of whole genes, which uniform crossover would break up."""
+GENES = whole(1, MAX_GENES)
 
 
 def genes_for(target: Fraction) -> int:
@@ -73,3 +74,33 @@ def closeness(target: Fraction, population: Array) -> Array:
         miss = abs(wanted_above * below - above * wanted_below)
         scores.append(0.0 if not below else below * wanted_below / miss if miss else math.inf)
     return np.array(scores)
+
+
+def exact_number(text: str) -> Fraction:
+    if not re.fullmatch(r"[-+]?[0-9]{1,20}(?:\.[0-9]{1,10}|/[1-9][0-9]{0,9})?", text):
+        raise InduceError(f"{text!r} is not a number such as 42, -7, 2.5 or 22/7, with up to 20 digits")
+    return Fraction(text)
+
+
+def chromosome_of(text: str) -> Array:
+    if not re.fullmatch(f"(?:[01]{{{GENE_BITS}}}){{1,{MAX_GENES}}}", text := "".join(text.split())):
+        raise InduceError(f"a chromosome must be 0s and 1s, four for each of up to {MAX_GENES} genes")
+    return np.array(list(map(int, text)), np.uint8)
+
+
+class Expressions(BitStrings):
+    # Near misses are traps here, from which only several changes at once lead out: hence a ring, where each
+    # chromosome climbs a hill of its own.
+    usual_plan = Plan(population=200, selection="ring", patience=None, generations=1000)
+    # It hands on runs of whole genes, which uniform crossover would break up.
+    usual_crossover = "two-point"
+
+    def __init__(self, target: Fraction, genes: int | None, crossover: str | None, point: int | None) -> None:
+        check_limits({"genes": GENES}, genes=genes)
+        super().__init__(GENE_BITS * (genes or genes_for(target)), partial(closeness, target), crossover, point)
+
+
+def shortfall(target: Fraction, value: Fraction | None) -> str:
+    """Words for a value that is not the target."""
+    miss = "" if value is None else f"; it only comes near, {abs(target - value)} away"
+    return f"this is not exactly {target}{miss}"

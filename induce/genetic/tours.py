@@ -5,10 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.random import Generator
 
-from induce.genetic.cities import Cities
+from induce.errors import missing_extra
+from induce.genetic.cities import Cities, Route
 from induce.genetic.edge_assembly import PLAIN_UP_TO, EdgeAssembly, can_compile
 from induce.genetic.edge_recombination import recombine
 from induce.genetic.engine import Plan
+from induce.limits import check_limits
 from induce.tables.table import Array
 
 PLANS = {
@@ -22,7 +24,9 @@ class Tours:
     """An open path is searched as a closed tour through one more city, which is no distance from any other."""
 
     def __init__(self, cities: Cities, closed: bool = True, start: int | None = None, crossover: str = "eax") -> None:
-        self.cities, self.closed, self.start = cities, closed, start
+        check_limits({"crossover": PLANS}, crossover=crossover)
+        self.cities, self.closed, self.start, self.usual_plan = cities, closed, start, PLANS[crossover]
+        self.notices: list[str] = []
         self.directed = not np.array_equal(cities.costs, cities.costs.T)
         self._costs = cities.costs if closed else np.pad(cities.costs, (0, 1))
         self.length = len(self._costs)
@@ -39,8 +43,10 @@ class Tours:
             self._costs[start, -1] = 0 if self.directed else -self._bribe
         self._assembly = None
         if crossover == "eax":
-            compiled = len(cities.names) > PLAIN_UP_TO and can_compile()
-            self._assembly = EdgeAssembly(self._costs, self.directed, compiled)
+            many = len(cities.names) > PLAIN_UP_TO
+            if many and not can_compile():
+                self.notices.append(str(missing_extra("searching this many cities at full speed", "tsp")))
+            self._assembly = EdgeAssembly(self._costs, self.directed, compiled=many and can_compile())
 
     def founders(self, size: int, rng: Generator) -> Iterator[Array]:
         batch = max(1, _CITIES_A_BATCH // self.length)
@@ -64,7 +70,10 @@ class Tours:
             tour = population[row]
             tour[place - 1], tour[place] = tour[place], tour[place - 1]
 
-    def route(self, chromosome: Array) -> Array:
+    def route(self, chromosome: Array) -> Route:
+        return Route(self.cities, self._order(chromosome), self.closed)
+
+    def _order(self, chromosome: Array) -> Array:
         """The cities in the order of travel. A tour has one spelling, wherever its chromosome happens to begin."""
         first = (self.start or 0) if self.closed else self.length - 1
         rest = np.roll(chromosome, -int((chromosome == first).argmax()))[1:]
@@ -74,6 +83,9 @@ class Tours:
             return np.concatenate([[first], rest])
         # A search cut very short may not yet have found the cheap way to the start.
         return rest if self.start is None else np.roll(rest, -int((rest == self.start).argmax()))
+
+    def figure(self, fitness: float) -> str:
+        return f"length {0 - fitness:.10g}"
 
     def spell(self, chromosome: Array) -> str:
         names = [*self.cities.names, "|"]

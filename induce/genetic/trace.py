@@ -1,19 +1,20 @@
 """A generation told step by step, for following a small search by eye."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any
 
-from induce.genetic.engine import Breeding, Generation, Plan, Problem
+from induce.errors import InduceError
+from induce.genetic.engine import Breeding, Generation, Plan, Problem, Search
 from induce.genetic.selection import wheel_shares
 from induce.tables.table import Array
 
 MOST_CHROMOSOMES = 50
 MOST_LENGTH = 200
 
-Figure = Callable[[float], str]
-"""Words a fitness as the user thinks of it, such as `length 12`."""
+_SMALL_PLAN = {"population": 6, "generations": 3, "elite": 1}
 
 
-def _child_lines(problem: Problem, old: Generation, steps: Breeding, child: int, figure: Figure) -> Iterator[str]:
+def _child_lines(problem: Problem, old: Generation, steps: Breeding, child: int) -> Iterator[str]:
     def line(label: str, chromosome: Array, note: str) -> str:
         return f"    {label:10}{problem.spell(chromosome)}  {note}"
 
@@ -24,11 +25,13 @@ def _child_lines(problem: Problem, old: Generation, steps: Breeding, child: int,
     yield line("crossover", steps.crossed[child], "crossed" if steps.mated[child] else "none, so a copy")
     places = ", ".join(map(str, (steps.crossed[child] != steps.mutated[child]).nonzero()[0] + 1))
     yield line(
-        "mutation", steps.mutated[child], f"{f'at {places}' if places else 'none'}; {figure(steps.fitness[child])}"
+        "mutation",
+        steps.mutated[child],
+        f"{f'at {places}' if places else 'none'}; {problem.figure(steps.fitness[child])}",
     )
 
 
-def trace_lines(problem: Problem, plan: Plan, old: Generation | None, new: Generation, figure: Figure) -> Iterator[str]:
+def _lines(problem: Problem, plan: Plan, old: Generation | None, new: Generation) -> Iterator[str]:
     yield f"Generation {new.number}"
     if old and (steps := new.breeding):
         for number, kept in enumerate(steps.elite, 1):
@@ -39,8 +42,27 @@ def trace_lines(problem: Problem, plan: Plan, old: Generation | None, new: Gener
                 yield f"  #{mother + 1} {'gives way to' if wins else 'is fitter than'} her child"
             else:
                 yield f"  #{len(steps.elite) + child + 1} is bred by {plan.selection}"
-            yield from _child_lines(problem, old, steps, child, figure)
+            yield from _child_lines(problem, old, steps, child)
     for row, share in enumerate(wheel_shares(new.fitness)):
         wheel = f", {share:.0%} of the wheel" if plan.selection == "roulette" else ""
-        yield f"  #{row + 1:<11}{problem.spell(new.population[row])}  {figure(new.fitness[row])}{wheel}"
+        yield f"  #{row + 1:<11}{problem.spell(new.population[row])}  {problem.figure(new.fitness[row])}{wheel}"
     yield ""
+
+
+def prepare(problem: Problem, asked: Mapping[str, Any], traced: bool) -> Search:
+    """The search that was asked for. One that is to be traced is by default short enough to read."""
+    plan = problem.usual_plan.amended({**_SMALL_PLAN, **asked} if traced else asked)
+    if traced and (plan.population > MOST_CHROMOSOMES or problem.length > MOST_LENGTH):
+        raise InduceError(
+            f"--trace takes a --population of up to {MOST_CHROMOSOMES}, "
+            f"and chromosomes of up to {MOST_LENGTH} bits or cities"
+        )
+    return Search(problem, plan)
+
+
+def told(search: Search) -> Iterator[str]:
+    """Run the search, and give the story of each generation."""
+    old = None
+    for new in search.generations():
+        yield "\n".join(_lines(search.problem, search.plan, old, new))
+        old = new

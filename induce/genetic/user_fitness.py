@@ -1,10 +1,10 @@
-"""A fitness function from the user's own Python file. Its faults are reported as theirs."""
+"""A user's own fitness function, given as it is or in a Python file."""
 
 import math
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext, redirect_stdout
 from types import ModuleType
 from typing import Any
 
@@ -17,6 +17,7 @@ from induce.tables.table import Array
 from induce.words import quoted
 
 _MAX_BYTES = 16 << 20
+ALL_RULED_OUT = "every chromosome tried was ruled out; a penalty that grows with the fault guides a search better"
 
 
 def _as_number(score: Any) -> float:
@@ -30,11 +31,50 @@ def _as_number(score: Any) -> float:
 
 
 class UserFitness:
-    """Calls `fitness_batch(population)` if the file has one, or else `fitness(bits)` for each chromosome."""
+    """Calls the function with each chromosome as a list or, `in_batches`, with the population as an array."""
+
+    source: str | None = None
+    _scoring: Array | None = None
+
+    def __init__(self, function: Callable[[Any], Any], in_batches: bool) -> None:
+        self._function, self._in_batches = function, in_batches
+
+    def _their_code(self, what: str) -> AbstractContextManager[None]:
+        """A program that passes a function wants its exceptions as they are."""
+        return nullcontext()
+
+    def _one_by_one(self, population: Array) -> list[Any]:
+        scores = []
+        with self._their_code("your fitness function"):
+            for self._scoring in population:
+                # Python's integers cannot overflow, and by way of bytes is the quickest way to a list of them.
+                scores.append(self._function(list(self._scoring.tobytes())))
+        return scores
+
+    def _all_at_once(self, population: Array) -> list[Any]:
+        with self._their_code("your fitness_batch function"):
+            result = self._function(population.astype(np.int64))
+            scores = list(result) if np.iterable(result) else [result]
+        if len(scores) != len(population):
+            cause = f"your fitness_batch function must give one number a row, but gave {len(scores):,}"
+            raise InduceError(f"{cause} for {len(population):,} rows", self.source)
+        return scores
+
+    def __call__(self, population: Array) -> Array:
+        scores = self._all_at_once(population) if self._in_batches else self._one_by_one(population)
+        numbers = np.array([_as_number(score) for score in scores])
+        if np.isnan(numbers).any():
+            row = int(np.isnan(numbers).argmax())
+            given = f"{scores[row]!r:.60} for {quoted(bit_text(population[row]))}"
+            raise InduceError(f"your fitness function returned {given}; it must return one number", self.source)
+        return numbers
+
+
+class FileFitness(UserFitness):
+    """A file's `fitness_batch(population)`, or else its `fitness(bits)`. Its faults are reported as the user's."""
 
     def __init__(self, path: str) -> None:
-        self.source = source_name(path)
-        self._scoring: Array | None = None
+        self.source = source = source_name(path)
         content = read_bytes(path, _MAX_BYTES)
         module = sys.modules["induce_fitness"] = ModuleType("induce_fitness")
         if path != STANDARD_STREAM:
@@ -42,11 +82,11 @@ class UserFitness:
             module.__file__ = os.path.abspath(path)
             sys.path.append(os.path.dirname(module.__file__))
         with self._their_code("your file"):
-            exec(compile(content, self.source, "exec"), vars(module))
-        self._batch: Any = getattr(module, "fitness_batch", None)
-        self._single: Any = getattr(module, "fitness", None)
-        if not callable(self._batch or self._single):
-            raise InduceError("defines no function fitness(bits) or fitness_batch(population)", self.source)
+            exec(compile(content, source, "exec"), vars(module))
+        batch = getattr(module, "fitness_batch", None)
+        if not callable(function := batch or getattr(module, "fitness", None)):
+            raise InduceError("defines no function fitness(bits) or fitness_batch(population)", source)
+        super().__init__(function, in_batches=bool(batch))
 
     @contextmanager
     def _their_code(self, what: str) -> Iterator[None]:
@@ -70,29 +110,3 @@ class UserFitness:
         if self._scoring is not None:
             cause += f"\nIt was given {quoted(bit_text(self._scoring))}, as a list of 0s and 1s."
         return InduceError(cause, self.source, frames[-1].lineno if frames else None)
-
-    def _one_by_one(self, population: Array) -> list[Any]:
-        scores = []
-        with self._their_code("your fitness function"):
-            for self._scoring in population:
-                # Python's integers cannot overflow, and by way of bytes is the quickest way to a list of them.
-                scores.append(self._single(list(self._scoring.tobytes())))
-        return scores
-
-    def _all_at_once(self, population: Array) -> list[Any]:
-        with self._their_code("your fitness_batch function"):
-            result = self._batch(population.astype(np.int64))
-            scores = list(result) if np.iterable(result) else [result]
-        if len(scores) != len(population):
-            cause = f"your fitness_batch function must give one number a row, but gave {len(scores):,}"
-            raise InduceError(f"{cause} for {len(population):,} rows", self.source)
-        return scores
-
-    def __call__(self, population: Array) -> Array:
-        scores = self._all_at_once(population) if self._batch else self._one_by_one(population)
-        numbers = np.array([_as_number(score) for score in scores])
-        if np.isnan(numbers).any():
-            row = int(np.isnan(numbers).argmax())
-            given = f"{scores[row]!r:.60} for {quoted(bit_text(population[row]))}"
-            raise InduceError(f"your fitness function returned {given}; it must return one number", self.source)
-        return numbers

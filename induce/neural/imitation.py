@@ -6,30 +6,34 @@ import numpy as np
 
 from induce.assess import validation
 from induce.learn import building
+from induce.errors import InduceError
+from induce.learn import building
 from induce.learn.settings import Progress, Settings, unwatched
 from induce.neural.model import Model
-from induce.tables.table import EXACT_BELOW_ROWS, Array, Column, Table
+from induce.neural.scoring import Inputs
+from induce.tables.table import EXACT_BELOW_ROWS, Column, Table
 from induce.values import Kind
+from induce.words import count
 
 
 class Imitation(NamedTuple):
     rules: building.Model
-    agreement: float
-    """The share of the rows on which the rules and the network conclude the same."""
-    trial: validation.Evaluation | None
-    """On a fifth of the rows, of rules made from the rest."""
+    verdict: str
+    """How well they agree with the network: on the rows, and on a fifth of them for rules made from the rest."""
 
 
-def imitate(
-    model: Model, columns: list[Column], source: str, lines: Array, settings: Settings, progress: Progress = unwatched
-) -> Imitation:
+def imitate(model: Model, inputs: Inputs, settings: Settings, progress: Progress = unwatched) -> Imitation:
+    sheet, columns = inputs.sheet, inputs.columns
+    if not len(sheet):
+        raise InduceError("there are no rows below the header", sheet.source)
     codes = model.predict(columns)[0]
     given, answers = np.unique(codes, return_inverse=True)
     target = Column(model.class_name, Kind.SYMBOL, answers.astype(np.int32), tuple(model.classes[at] for at in given))
-    table = Table(source, [column for column in columns if not column.blanks().all()], target, lines)
+    table = Table(sheet.source, [column for column in columns if not column.blanks().all()], target, sheet.lines)
     rules = building.build_model(table, settings, lambda share: progress(share / 2))
-    trial = None
+    verdict = f"Rules and network agree on {1 - rules.wrong / len(table):.1%} of {count(len(table), 'row')}"
     if len(table) >= EXACT_BELOW_ROWS:
         split = next(validation.stratified_folds(table, 5, settings.seed))
         trial = validation.evaluate(validation.rule_learner(table, settings), iter([split]))
-    return Imitation(rules, 1 - rules.wrong / len(table), trial)
+        verdict += f", and in a trial on {trial.accuracy:.1%} of {trial.confusion.sum():,} held-out ones"
+    return Imitation(rules, verdict)

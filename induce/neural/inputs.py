@@ -1,16 +1,12 @@
-"""How a table's columns reach a network: when it is trained, and when it is used."""
+"""How a table's columns are encoded for a network."""
 
 import math
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from induce.tables.features import Encoding, fit_encoding
-from induce.tables.table import Column, ReadOptions, Table
+from induce.tables.table import Column, Table
 from induce.values import Kind
-
-if TYPE_CHECKING:
-    from induce.tables.sheet import Sheet
 
 _FEWEST_ALIKE = 8
 
@@ -31,15 +27,3 @@ def network_encoding(table: Table) -> tuple[Encoding, list[str]]:
         unit = math.hypot(*(unit / len(units) ** 0.5 for unit in units.values()))
         encoding = Encoding(tuple(it._replace(unit=unit) if it.name in units else it for it in encoding.codings))
     return encoding, notices
-
-
-def read_inputs(encoding: Encoding, sheet: "Sheet", options: ReadOptions) -> tuple[list[Column], list[str]]:
-    """The sheet's columns that the network needs, and notices about cells that it cannot use."""
-    from induce.tables.matching import Expected, match_columns, unseen_values
-
-    expected = {coding.name: Expected(coding.kind, coding.values + coding.rare) for coding in encoding.codings}
-    columns, notices = match_columns(sheet, expected, options)
-    for name, column in columns.items():
-        if unseen := unseen_values(column, expected[name].values, sheet):
-            notices.append(f"{unseen}; the network takes the column's average instead")
-    return list(columns.values()), sheet.notices + notices

@@ -12,7 +12,7 @@ from induce.files import decode, unix_lines
 from induce.neural.hopfield import MAX_UNITS
 from induce.tables.formats import BY_EXTENSION
 from induce.tables.matching import Expected, find_columns, match_columns
-from induce.tables.reading import Source, open_source, sheet_from
+from induce.tables.reading import open_source, sheet_from
 from induce.tables.sheet import Sheet
 from induce.tables.table import Array, ReadOptions, Roles
 from induce.values import Kind, parse_number
@@ -110,8 +110,7 @@ def _on_and_off(numbers: Array, threshold: float | None, stored: Patterns | None
     return np.where(np.isnan(numbers), 0, np.where(numbers >= threshold, 1.0, -1.0)), low, high
 
 
-def _from_table(source: Source, options: ReadOptions, threshold: float | None, stored: Patterns | None) -> Patterns:
-    sheet = sheet_from(source, options, verbatim=True)
+def _from_table(sheet: Sheet, options: ReadOptions, threshold: float | None, stored: Patterns | None) -> Patterns:
     if not len(sheet):
         raise InduceError("there are no rows below the header", sheet.source)
     if stored:
@@ -150,21 +149,23 @@ def _from_table(source: Source, options: ReadOptions, threshold: float | None, s
     )
 
 
-def _read(path: str, options: ReadOptions, threshold: float | None, stored: Patterns | None) -> Patterns:
-    source = open_source(path, options)
-    if source.format == "csv" and not options.format and os.path.splitext(path)[1].lower() not in BY_EXTENSION:
+def _read(given: str | Sheet, options: ReadOptions, threshold: float | None, stored: Patterns | None) -> Patterns:
+    if isinstance(given, Sheet):
+        return _from_table(given, options, threshold, stored)
+    source = open_source(given, options)
+    if source.format == "csv" and not options.format and os.path.splitext(given)[1].lower() not in BY_EXTENSION:
         text = unix_lines(decode(source.content, source.name, options.encoding))
         lines = [line for line in text.split("\n", 200)[:200] if line.strip()]
         # Under a header, numbers between tabs are a table's.
         tabbed = lines and "\t" in lines[0].strip() and not _is_grid_row(lines[0])
         if not tabbed and 3 * sum(map(_is_grid_row, lines)) > len(lines):
             return _from_grids(text, source.name)
-    return _from_table(source, options, threshold, stored)
+    return _from_table(sheet_from(source, options, verbatim=True), options, threshold, stored)
 
 
-def read_stored(path: str, options: ReadOptions, threshold: float | None = None) -> Patterns:
-    """The patterns to remember. Each has a name and is known in full."""
-    stored = _read(path, options, threshold, None)
+def read_stored(given: str | Sheet, options: ReadOptions, threshold: float | None = None) -> Patterns:
+    """The patterns to remember, from a path or a sheet. Each has a name and is known in full."""
+    stored = _read(given, options, threshold, None)
     if not 2 <= (units := stored.states.shape[1]) <= MAX_UNITS:
         raise InduceError(f"a pattern has {count(units, 'unit')}; it may have from 2 to {MAX_UNITS:,}", stored.source)
     if len(unknown := np.argwhere(stored.states == 0)):
@@ -175,8 +176,8 @@ def read_stored(path: str, options: ReadOptions, threshold: float | None = None)
     return stored._replace(names=[name or f"pattern {at}" for at, name in enumerate(stored.names, 1)])
 
 
-def read_probes(path: str, options: ReadOptions, stored: Patterns, threshold: float | None = None) -> Patterns:
-    probes = _read(path, options, threshold, stored)
+def read_probes(given: str | Sheet, options: ReadOptions, stored: Patterns, threshold: float | None = None) -> Patterns:
+    probes = _read(given, options, threshold, stored)
     found, needed = probes.states.shape[1], stored.states.shape[1]
     if found != needed or not (probes.columns or stored.columns or probes.width == stored.width):
         sizes = [

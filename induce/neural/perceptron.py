@@ -6,12 +6,15 @@ import numpy as np
 
 from induce.errors import InduceError
 from induce.learn.settings import Progress, unwatched
+from induce.limits import SEED, Between, Limit, check_limits, whole
 from induce.neural.model import Model
 from induce.neural.network import Network
 from induce.tables.features import Encoding, fit_encoding
 from induce.tables.table import Array, Table
 from induce.words import Matcher, count, fold, quoted, suggestion
 
+DEFAULT_RATE = 0.1
+LIMITS: dict[str, Limit] = {"learning_rate": Between(1e-6, 1e6), "epochs": whole(1, 10**6), "seed": SEED}
 _YES = ("1", "+1", "true", "t", "yes", "y", "on", "positive")
 _MOST_EPOCHS = 1000
 _MOST_ROWS_SEEN = 500_000
@@ -27,7 +30,22 @@ class Perceptron(NamedTuple):
     """A weight for each feature, in the table's own units, and then the bias."""
     epochs: int
     wrong: int
+    rows: int
     notices: list[str]
+
+    @property
+    def inputs(self) -> list[str]:
+        """A name for each of the weights."""
+        return [*self.model.encoding.labels(), "bias"]
+
+    @property
+    def failure(self) -> str:
+        """What to say if some rows are still wrong."""
+        return (
+            f"did not converge in {count(self.epochs, 'epoch')}; the best weights get {self.wrong:,} of "
+            f"{count(self.rows, 'row')} wrong. The classes may not be linearly separable: "
+            "induce net train adds hidden layers, and --epochs tries for longer"
+        )
 
 
 def _outcomes(table: Table, positive: str | None) -> tuple[str, str]:
@@ -58,12 +76,13 @@ def _in_table_units(weights: Array, encoding: Encoding) -> Array:
 def train_perceptron(
     table: Table,
     positive: str | None = None,
-    rate: float = 0.1,
+    rate: float = DEFAULT_RATE,
     epochs: int | None = None,
     seed: int = 0,
     progress: Progress = unwatched,
 ) -> Perceptron:
     """If no epoch is free of mistakes, the best weights that ended one are kept (Gallant's pocket algorithm)."""
+    check_limits(LIMITS, learning_rate=rate, epochs=epochs, seed=seed)
     classes = _outcomes(table, positive)
     # Textbook inputs stay as they are, so the weights can be checked by hand. Larger ones would swamp the bias.
     large = any(
@@ -95,5 +114,5 @@ def train_perceptron(
     mistakes = int(np.count_nonzero(model.predict(table.attributes)[0] != (signs > 0)))
     model = model._replace(confidence=1 - mistakes / len(rows))
     return Perceptron(
-        model, _in_table_units(first, encoding), _in_table_units(best, encoding), epoch, mistakes, notices
+        model, _in_table_units(first, encoding), _in_table_units(best, encoding), epoch, mistakes, len(rows), notices
     )

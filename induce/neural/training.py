@@ -7,15 +7,29 @@ from typing import NamedTuple
 import numpy as np
 
 from induce.errors import InduceError
+from induce.limits import SEED, Between, Limit, check_limits, whole
 from induce.neural.inputs import network_encoding
 from induce.neural.model import Model
-from induce.neural.network import Network, cross_entropy, parameter_count
+from induce.neural.network import ACTIVATIONS, Network, cross_entropy, parameter_count
 from induce.neural.optimisers import OPTIMISERS
 from induce.tables.table import EXACT_BELOW_ROWS, Array, Table
 from induce.words import quoted
 
 MAX_CLASSES = 1000
 MAX_PARAMETERS = 10_000_000
+MAX_LAYERS = 20
+LIMITS: dict[str, Limit] = {
+    "hidden": whole(1),
+    "activation": ACTIVATIONS,
+    "optimizer": OPTIMISERS,
+    "learning_rate": Between(0, low_open=True),
+    "momentum": Between(0, 1, high_open=True),
+    "decay": Between(0, 100),
+    "epochs": whole(1, 10**6),
+    "batch": whole(1),
+    "holdout": Between(0, 0.5),
+    "seed": SEED,
+}
 _FEW_ROWS = 2000
 """Below this, held-out rows are too precious to waste, and training again with them is cheap."""
 _MOST_HELD_OUT = 10_000
@@ -30,7 +44,7 @@ _PATIENT_STEPS = 100
 
 
 class Recipe(NamedTuple):
-    """Each field is the command-line option of the same name. None lets the table decide."""
+    """How to train. None lets the table decide."""
 
     hidden: tuple[int, ...] = (128, 64)
     activation: str = "relu"
@@ -42,6 +56,12 @@ class Recipe(NamedTuple):
     batch: int | None = None
     holdout: float | None = None
     seed: int = 0
+
+    def check(self) -> None:
+        if len(self.hidden) > MAX_LAYERS:
+            raise InduceError(f"a network has up to {MAX_LAYERS} hidden layers, not {len(self.hidden):,}")
+        for size in self.hidden or [None]:
+            check_limits(LIMITS, **self._asdict() | {"hidden": size})
 
 
 class Epoch(NamedTuple):
@@ -61,6 +81,11 @@ class Trained(NamedTuple):
     retrained: bool
     """Whether the model then learned from those rows too."""
     notices: list[str]
+    source: str
+    wrong: int | None
+    """How many of its own rows it gets wrong, if none was held out."""
+    doubts: list[str]
+    """Reasons not to trust it."""
 
 
 class _Plan(NamedTuple):
@@ -157,6 +182,7 @@ def _check_classes(table: Table) -> None:
 
 @np.errstate(all="ignore")  # Overflow is looked for after each epoch.
 def train_network(table: Table, recipe: Recipe, watch: Callable[[Epoch], None] = lambda epoch: None) -> Trained:
+    recipe.check()
     _check_classes(table)
     encoding, notices = network_encoding(table)
     sizes = [encoding.width, *recipe.hidden, len(table.classes.values)]
@@ -190,4 +216,8 @@ def train_network(table: Table, recipe: Recipe, watch: Callable[[Epoch], None] =
             best, _ = next(again)
     _check_recovered(best, cases, history, rate)
     model = Model(encoding, table.classes.name, table.classes.values, best)
-    return Trained(model, history, kept, len(held_out.classes), retrained, notices)
+    wrong = None if spared.any() else int((model.predict(table.attributes)[0] != cases.classes).sum())
+    doubts = []
+    if spared.any() and (kept.held_out_accuracy or 0) <= (baseline := np.bincount(cases.classes).max() / len(table)):
+        doubts.append(f"the network is no better than always giving the commonest class, which scores {baseline:.1%}")
+    return Trained(model, history, kept, len(held_out.classes), retrained, notices, table.source, wrong, doubts)

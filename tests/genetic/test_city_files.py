@@ -3,7 +3,7 @@ import json
 import numpy as np
 import pytest
 
-from induce.cli.ga.tsp import read_cities
+from induce.genetic.city_files import read_cities
 from induce.genetic.tsplib import read_problem
 from induce.tables.table import ReadOptions
 

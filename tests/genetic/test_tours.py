@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from induce.cli.ga.tsp import read_cities
 from induce.genetic.cities import Cities
+from induce.genetic.city_files import read_cities
 from induce.genetic.edge_assembly import EdgeAssembly
 from induce.genetic.edge_recombination import recombine
 from induce.genetic.engine import Search
@@ -40,7 +40,7 @@ def test_against_brute_force(directed, closed, start, size):
     cities = random_cities(size, directed, size)
     problem = Tours(cities, closed, start)
     search = Search(problem, PLANS["eax"]._replace(population=30))
-    route = problem.route(search.run())
+    route = problem.route(search.run()).order
     shortest = min(
         sum(cities.costs[leg] for leg in itertools.pairwise(order + order[:1] * closed))
         for order in itertools.permutations(range(size))
@@ -83,7 +83,7 @@ def test_the_proven_optima_for_ten_seeds(shared, closed, optimum):
     cities = read_cities(str(shared / "ai4r" / "travel_cost.csv"), ReadOptions())
     problem = Tours(cities, closed)
     for seed in range(10):
-        assert cities.length(problem.route(Search(problem, PLANS["eax"]._replace(seed=seed)).run()), closed) == optimum
+        assert problem.route(Search(problem, PLANS["eax"]._replace(seed=seed)).run()).length == optimum
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,13 @@
-"""The summary of `induce cluster`, in words and as JSON."""
+"""The summary of `induce cluster`, in words."""
 
 from collections.abc import Iterator
 
 from induce.cli import streams
+from induce.cluster.grouping import Grouping
 from induce.cluster.methods import Clustering
 from induce.cluster.points import Space
 from induce.cluster.silhouette import WEAK
 from induce.cluster.summary import Summary, Typical
-from induce.learn.building import Model
 from induce.tables.table import Column
 from induce.values import DAY, Kind, spell
 from induce.words import count, listing, quoted
@@ -69,50 +69,16 @@ def _centres(space: Space, summary: Summary) -> Iterator[str]:
         yield "... and more; --json gives every cluster and column"
 
 
-def report_lines(space: Space, clustering: Clustering, summary: Summary, method: str, max_k: int) -> Iterator[str]:
+def report_lines(grouping: Grouping) -> Iterator[str]:
+    space, clustering, summary, request = grouping.space, grouping.found, grouping.summary, grouping.request
     yield _columns_used(space)
     if clustering.scores:
-        yield from _choice(clustering, max_k)
+        yield from _choice(clustering, request.max_k)
     yield from _centres(space, summary)
     figures = f"inertia {summary.inertia:,.7g}"
     if summary.silhouette is not None:
         sampled = len(clustering.judged) < len(space.table)
         figures += f", silhouette {summary.silhouette:.3f}" + f" on {len(clustering.judged):,} sampled rows" * sampled
-    yield from ("", f"{count(clustering.k, 'cluster')} by {method}: {figures}.")
+    yield from ("", f"{count(clustering.k, 'cluster')} by {request.title}: {figures}.")
     if summary.silhouette is not None and summary.silhouette <= WEAK:
         yield f"A silhouette of {WEAK} or less means that the rows show little natural grouping of this kind."
-
-
-def agreement_lines(model: Model, rows: int, k: int) -> Iterator[str]:
-    right = rows - model.wrong
-    # Rounded down, so that 100% means every row.
-    share = f"{right * 1000 // rows / 10:g}%"
-    mend = "; --exact reproduces every row" if model.wrong and not model.exact else ""
-    rules = count(len(model.kb.rules), "rule")
-    yield f"Agreement of the {rules} with the clusters: {share} ({right:,} of {rows:,} rows){mend}."
-    concluded = {rule.value for rule in model.kb.rules}
-    if missing := [number for number in range(1, k + 1) if str(number) not in concluded]:
-        yield f"No rule concludes cluster {listing(missing, last='or')}."
-
-
-def report_json(space: Space, clustering: Clustering, summary: Summary) -> dict[str, object]:
-    def plain(column: Column, typical: Typical) -> object:
-        dated = column.kind is Kind.DATE and typical.value is not None
-        return spell(typical.value, Kind.DATE) if dated else typical.value
-
-    clusters = [
-        {
-            "cluster": at + 1,
-            "size": size,
-            "silhouette": summary.silhouettes[at],
-            "centre": {it.name: plain(it, summary.centres[it.name][at]) for it in space.table.attributes},
-        }
-        for at, size in enumerate(summary.sizes)
-    ]
-    return {
-        "k": clustering.k,
-        "inertia": summary.inertia,
-        "silhouette": summary.silhouette,
-        "clusters": clusters,
-        "tried": [{"k": k, "silhouette": score} for k, score in clustering.scores.items()],
-    }

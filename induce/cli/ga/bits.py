@@ -1,28 +1,23 @@
 """`induce ga run` and `induce ga target`, which search over strings of bits."""
 
 import math
-import re
+from collections.abc import Callable
 from fractions import Fraction
-from functools import partial
 
 import click
-import numpy as np
 
 from induce.cli import streams
-from induce.cli.ga.plots import plot_fitness
-from induce.cli.ga.search import Run, bit_crossover, bit_crossover_options, search_options
-from induce.cli.options import FILE, FiniteRange
+from induce.cli.ga.search import Run, bit_crossover_options, search_options
+from induce.cli.limits import within
+from induce.cli.options import FILE
 from induce.errors import InduceError
 from induce.genetic import target as puzzle
-from induce.genetic.bits import BitStrings, bit_text
-from induce.genetic.engine import Plan
-from induce.genetic.user_fitness import UserFitness
+from induce.genetic.bits import LIMITS, BitStrings, bit_text
+from induce.genetic.pictures import plot_fitness
+from induce.genetic.user_fitness import ALL_RULED_OUT, FileFitness
+from induce.limits import ANY_NUMBER
 from induce.tables.table import Array
 from induce.values import spell
-
-
-def _fitness_words(fitness: float) -> str:
-    return f"fitness {fitness:.10g}"
 
 
 def _json_number(number: float | Fraction) -> float | None:
@@ -34,8 +29,8 @@ def _json_number(number: float | Fraction) -> float | None:
 
 @click.command("run")
 @click.argument("file", type=FILE, metavar="FITNESS.py")
-@click.option("--bits", type=click.IntRange(1), required=True, metavar="N", help="The length of a chromosome.")
-@click.option("--stop-at", type=FiniteRange(-math.inf), metavar="F", help="Stop on reaching this fitness.")
+@click.option("--bits", type=within(LIMITS["bits"]), required=True, metavar="N", help="The length of a chromosome.")
+@click.option("--stop-at", type=within(ANY_NUMBER), metavar="F", help="Stop on reaching this fitness.")
 @bit_crossover_options
 @search_options
 def run_file(file: str, bits: int, crossover: str | None, point: int | None, run: Run) -> int:
@@ -50,37 +45,37 @@ def run_file(file: str, bits: int, crossover: str | None, point: int | None, run
       induce ga run examples/knapsack.py --bits 20
     """
     run.claim_outputs(file)
-    problem = BitStrings(bits, UserFitness(file), *bit_crossover(crossover, point))
-    search, best = run.search(problem, Plan(), _fitness_words)
-    fitness = search.best_fitness
-    run.report(
-        {"bits": bit_text(best), "fitness": _json_number(fitness)}, [bit_text(best), f"fitness {spell(fitness)}"]
-    )
-    plot_fitness(run.plot, search)
+    search = run.search(BitStrings(bits, FileFitness(file), crossover, point))
+    best, fitness = bit_text(search.best), search.best_fitness
+    run.report({"bits": best, "fitness": _json_number(fitness)}, [best, f"fitness {spell(fitness)}"])
+    if run.plot:
+        plot_fitness(run.plot, search)
     if fitness == -math.inf:
-        streams.warn("every chromosome tried was ruled out; a penalty that grows with the fault guides a search better")
+        streams.warn(ALL_RULED_OUT)
     return int(fitness == -math.inf)
 
 
-def _exact_number(_: click.Context, __: click.Parameter, text: str) -> Fraction:
-    if not re.fullmatch(r"[-+]?[0-9]{1,20}(?:\.[0-9]{1,10}|/[1-9][0-9]{0,9})?", text):
-        raise click.BadParameter(f"{text!r} is not a number such as 42, -7, 2.5 or 22/7, with up to 20 digits.")
-    return Fraction(text)
+def _parsed_by(parse: Callable[[str], object]) -> Callable[[str], object]:
+    def convert(text: str) -> object:
+        try:
+            return parse(text)
+        except InduceError as fault:
+            raise click.BadParameter(f"{fault.cause}.") from None
 
-
-def _genes(_: click.Context, __: click.Parameter, text: str | None) -> Array | None:
-    if text is None:
-        return None
-    if not re.fullmatch(f"(?:[01]{{4}}){{1,{puzzle.MAX_GENES}}}", text := "".join(text.split())):
-        raise click.BadParameter(f"it must be 0s and 1s, four for each of up to {puzzle.MAX_GENES} genes.")
-    return np.array(list(map(int, text)), np.uint8)
+    return convert
 
 
 # A negative target would be taken for an option.
 @click.command(context_settings={"ignore_unknown_options": True})
-@click.argument("number", metavar="N", callback=_exact_number)
-@click.option("--genes", type=click.IntRange(1, puzzle.MAX_GENES), metavar="N", help="Four bits each.")
-@click.option("--decode", "given", metavar="BITS", callback=_genes, help="Read this chromosome; do not search.")
+@click.argument("number", metavar="N", type=_parsed_by(puzzle.exact_number))
+@click.option("--genes", type=within(puzzle.GENES), metavar="N", help="Four bits each.")
+@click.option(
+    "--decode",
+    "given",
+    metavar="BITS",
+    type=_parsed_by(puzzle.chromosome_of),
+    help="Read this chromosome; do not search.",
+)
 @bit_crossover_options
 @search_options
 def target(
@@ -98,11 +93,8 @@ def target(
     run.claim_outputs()
     search = None
     if (best := given) is None:
-        length = puzzle.GENE_BITS * (genes or puzzle.genes_for(number))
-        problem = BitStrings(
-            length, partial(puzzle.closeness, number), *bit_crossover(crossover, point, puzzle.CROSSOVER)
-        )
-        search, best = run.search(problem, puzzle.PLAN, _fitness_words)
+        search = run.search(puzzle.Expressions(number, genes, crossover, point))
+        best = search.best
     elif run.plot:
         raise InduceError("--decode does not search, so there is nothing to --plot")
     expression, value = puzzle.decode(best)
@@ -114,10 +106,9 @@ def target(
     }
     outcome = f"{expression} = {value}" if value is not None else f"{expression or 'The chromosome'} has no value"
     run.report(facts, [outcome, bit_text(best)])
-    if search:
+    if search and run.plot:
         plot_fitness(run.plot, search)
     if value != number:
-        miss = "" if value is None else f"; it only comes near, {abs(number - value)} away"
         mend = ". More --generations or --genes, or another --seed, may hit it" if search else ""
-        streams.warn(f"this is not exactly {number}{miss}{mend}")
+        streams.warn(puzzle.shortfall(number, value) + mend)
     return int(value != number)

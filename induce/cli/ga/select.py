@@ -5,13 +5,15 @@ import shlex
 import click
 
 from induce.cli import streams
-from induce.cli.ga.plots import plot_fitness
-from induce.cli.ga.search import Run, bit_crossover, bit_crossover_options, search_options
-from induce.cli.options import FILE, FiniteRange, table_options
+from induce.cli.ga.search import Run, bit_crossover_options, search_options
+from induce.cli.limits import within
+from induce.cli.options import FILE, table_options
 from induce.files import STANDARD_STREAM
+from induce.genetic.engine import FOLDS, TOLERANCE
+from induce.genetic.pictures import plot_choosing
 from induce.tables.reading import input_paths, read_table
 from induce.tables.table import ReadOptions
-from induce.words import count, quoted
+from induce.words import count
 
 
 def _build_command(path: str, reading: ReadOptions, dropped: list[str]) -> str:
@@ -29,13 +31,13 @@ def _build_command(path: str, reading: ReadOptions, dropped: list[str]) -> str:
 @click.argument("table", type=FILE)
 @click.option(
     "--tolerance",
-    type=FiniteRange(0, 100),
+    type=within(TOLERANCE),
     default=1.0,
     show_default=True,
     metavar="X",
     help="Percentage points of accuracy that may be lost.",
 )
-@click.option("--folds", type=click.IntRange(2, 100), metavar="N", help="Parts to cross-validate in.  [default: 5]")
+@click.option("--folds", type=within(FOLDS), metavar="N", help="Parts to cross-validate in.  [default: 5]")
 @bit_crossover_options
 @search_options
 @table_options
@@ -57,33 +59,31 @@ def select(
       induce ga select examples/iris.csv
       induce ga select examples/iris.csv | sh > iris.kb
     """
-    from induce.genetic import attributes
+    from induce.genetic.attributes import AttributeSets
 
     run.claim_outputs(*input_paths(table))
     cases = read_table(table, reading)
     streams.warn(*cases.notices)
-    goal = cases.classes.name
-    streams.say(f"{cases.source}: {count(len(cases), 'row')}; the class is {quoted(goal)} ({cases.class_reason}).")
-    problem = attributes.AttributeSets(cases, folds, run.seed, *bit_crossover(crossover, point))
-    search, best = run.search(problem, attributes.PLAN, lambda fitness: f"fitness {fitness:.4f}")
-    kept, accuracy, accuracy_of_all = problem.names_of(best.nonzero()[0].tolist()), None, None
+    streams.say(f"{cases.overview}.")
+    problem = AttributeSets(cases, tolerance, folds, run.seed, crossover, point)
+    search = run.search(problem)
+    choice = problem.untried(search.best)
     try:
         if not run.interrupted:
             with streams.progress_bar("Trying the best") as progress:
-                kept, accuracy, accuracy_of_all = problem.choose(tolerance / 100, progress)
+                choice = problem.choose(progress)
             streams.say(
-                f"Kept {len(kept):,} of {count(len(cases.attributes), 'attribute')}: {accuracy:.1%} accurate in "
-                f"{problem.folds}-fold cross-validation, against {accuracy_of_all:.1%} with all."
+                f"Kept {len(choice.keep):,} of {count(len(cases.attributes), 'attribute')}: {choice.accuracy:.1%} "
+                f"accurate in {problem.folds}-fold cross-validation, against {choice.accuracy_of_all:.1%} with all."
             )
     except KeyboardInterrupt:
         run.interrupted = True
         streams.show("Interrupted; this is the search's best, without its final trial.")
-    dropped = [column.name for column in cases.attributes if column.name not in kept]
-    command = _build_command(table, reading._replace(class_name=goal), dropped)
+    command = _build_command(table, reading._replace(class_name=cases.classes.name), choice.ignore)
     if table == STANDARD_STREAM:
         streams.warn("in the command, put the table's file name in place of -")
-    facts = {"keep": kept, "ignore": dropped, "accuracy": accuracy, "accuracy_of_all": accuracy_of_all}
     # The two lines are a shell script, in which a line break would end the comment.
-    comment = f"# Keep: {', '.join(kept) or 'nothing, as no attribute beats the commonest class'}".replace("\n", " ")
-    run.report(facts | {"command": command}, [comment, command])
-    plot_fitness(run.plot, search, "accuracy, less a price for each attribute")
+    kept = ", ".join(choice.keep).replace("\n", " ") or "nothing, as no attribute beats the commonest class"
+    run.report(choice._asdict() | {"command": command}, [f"# Keep: {kept}", command])
+    if run.plot:
+        plot_choosing(run.plot, search)

@@ -3,80 +3,19 @@
 import shutil
 import sys
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import click
-import numpy as np
 
 from induce.cli import streams
 from induce.cli.options import FILE, FiniteRange, output_options, seed_option, table_options
 from induce.errors import InduceError
 from induce.files import STANDARD_STREAM
-from induce.neural.hopfield import CAPACITY, Match, match, recall, unstable, weights_for
+from induce.neural.hopfield import CAPACITY
 from induce.tables.reading import input_paths
 from induce.tables.table import Array, ReadOptions
-from induce.values import spell
-from induce.words import count, listing, quoted
-
-if TYPE_CHECKING:
-    from induce.neural.patterns import Patterns
+from induce.words import count, listing
 
 _MOST_VERDICTS = 20
-
-
-def _warnings(stored: "Patterns", weights: Array, rule: str) -> Iterator[str]:
-    patterns, units = stored.states.shape
-    mend = "; --rule pseudo-inverse holds more patterns, and similar ones" if rule == "hebb" else ""
-    if patterns > (capacity := max(1, int(CAPACITY[rule] * units))):
-        yield f"{patterns:,} patterns are past the capacity of {units:,} units, which is about {capacity:,}{mend}"
-    if lost := [quoted(stored.names[at]) for at in np.flatnonzero(unstable(weights, stored.states))]:
-        yield f"the other patterns make {listing(lost)} unstable, and so impossible to recall{mend}"
-    first: dict[bytes, str] = {}
-    for name, state in zip(stored.names, stored.states, strict=True):
-        if (twin := first.setdefault(state.tobytes(), name)) != name:
-            yield f"{quoted(name)} has the same units on as {quoted(twin)}, and will be recalled by that name"
-
-
-def _unit_names(stored: "Patterns") -> list[str]:
-    width = stored.width or 1
-    return list(stored.columns) or [f"r{at // width + 1}c{at % width + 1}" for at in range(stored.states.shape[1])]
-
-
-def _weights_csv(stored: "Patterns", weights: Array, rule: str) -> Iterator[bytes]:
-    import polars as pl
-
-    from induce.tables.writing import csv_chunks
-
-    names, shown = _unit_names(stored), weights.astype(int) if rule == "hebb" else weights.round(6) + 0.0
-    return csv_chunks(["unit", *names], [pl.Series(names), *map(pl.Series, shown)])
-
-
-def _recalled_csv(stored: "Patterns", probes: "Patterns", states: Array, found: Match) -> Iterator[bytes]:
-    import polars as pl
-
-    from induce.tables.sheet import Sheet
-    from induce.tables.writing import coded, with_results
-
-    units, levels = _unit_names(stored), [spell(level) for level in stored.levels]
-    columns = [coded(str(at), levels, (unit > 0).astype(int)) for at, unit in enumerate(states.T)]
-    if any(probes.names):
-        units, columns = [probes.name_column, *units], [pl.Series("name", [n or None for n in probes.names]), *columns]
-    results = [
-        coded("predicted", stored.names, np.where(found.differences == 0, found.nearest, -1)),
-        coded("nearest", stored.names, found.nearest),
-        pl.Series("differences", found.differences),
-    ]
-    return with_results(Sheet(probes.source, pl.DataFrame(columns), np.array(probes.lines), units), results)
-
-
-def _verdict(stored: "Patterns", probes: "Patterns", found: Match, at: int) -> str:
-    probe = f"probe {at + 1}" + (f" ({probes.names[at]})" if probes.names[at] else "")
-    nearest = stored.names[found.nearest[at]]
-    if not found.differences[at]:
-        return f"{probe}: recalled {nearest}"
-    if found.inverse_of[at] >= 0:
-        return f"{probe}: no stored pattern, but the inverse of {stored.names[found.inverse_of[at]]}"
-    return f"{probe}: no stored pattern; {count(int(found.differences[at]), 'unit')} away from {nearest}"
 
 
 def _side_by_side(probe: Array, state: Array, width: int) -> Iterator[str]:
@@ -129,7 +68,9 @@ def hopfield(
     Example:
       induce net hopfield examples/shapes.txt examples/shapes-noisy.txt
     """
+    from induce.neural.memory import Memory, Recollection
     from induce.neural.patterns import read_probes, read_stored
+    from induce.tables.writing import csv_chunks, with_results
 
     if probes is None and not wants_weights:
         raise click.UsageError("Name a file of PROBES, or ask for --weights.")
@@ -138,26 +79,25 @@ def hopfield(
     streams.claim_outputs([output], [*input_paths(patterns), *input_paths(probes or patterns)], force)
     stored = read_stored(patterns, reading, threshold)
     given = None if probes is None else read_probes(probes, reading, stored, threshold)
-    weights, units = weights_for(stored.states, rule), stored.states.shape[1]
-    streams.warn(*stored.notices, *(given.notices if given else ()), *_warnings(stored, weights, rule))
+    memory = Memory(stored, rule)
+    units = len(memory.units)
+    streams.warn(*stored.notices, *(given.notices if given else ()), *memory.doubts())
     streams.say(f"Stored {count(len(stored.names), 'pattern')} of {units:,} units: {listing(stored.names)}.")
     if wants_weights:
-        streams.write(_weights_csv(stored, weights, rule), output)
+        streams.write(csv_chunks(*memory.weight_table()), output)
     if given is None:
         return
-    states = recall(weights, given.states, seed)
-    found = match(states, stored.states)
+    recalled = Recollection(memory, given, seed)
     if sys.stdout.isatty() and not (output or wants_weights):
-        for at, (probe, state) in enumerate(zip(given.states, states, strict=True)):
+        for at, (probe, state) in enumerate(zip(given.states, recalled.states, strict=True)):
             grids = _side_by_side(probe, state, width or stored.width or given.width or min(units, 32))
-            streams.write_lines(["", _verdict(stored, given, found, at), *grids])
+            streams.write_lines(["", recalled.verdict(at), *grids])
     else:
         if not wants_weights:
-            streams.write(_recalled_csv(stored, given, states, found), output)
-        for at in range(len(states) if len(states) <= _MOST_VERDICTS else 0):
-            streams.say(_verdict(stored, given, found, at))
-    if missed := np.count_nonzero(found.differences):
-        mend = "; if the patterns are alike, try --rule pseudo-inverse" if rule == "hebb" else ""
-        streams.warn(f"{missed:,} of {count(len(states), 'probe')} reached no stored pattern{mend}")
+            streams.write(with_results(recalled.sheet(), recalled.results()), output)
+        for at in range(len(given.states) if len(given.states) <= _MOST_VERDICTS else 0):
+            streams.say(recalled.verdict(at))
+    if doubts := recalled.doubts():
+        streams.warn(*doubts)
     else:
         streams.say("Every probe reached a stored pattern.")

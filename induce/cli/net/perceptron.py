@@ -3,10 +3,11 @@
 import click
 
 from induce.cli import streams
-from induce.cli.net.train import table_line
-from induce.cli.options import FILE, FiniteRange, output_options, seed_option, table_options
+from induce.cli.limits import within
+from induce.cli.options import FILE, output_options, seed_option, table_options
 from induce.files import STANDARD_STREAM
 from induce.neural.model import model_text
+from induce.neural.perceptron import DEFAULT_RATE, LIMITS, train_perceptron
 from induce.tables.reading import input_paths, read_table
 from induce.tables.table import ReadOptions
 from induce.words import count
@@ -18,13 +19,13 @@ from induce.words import count
 @click.option(
     "--learning-rate",
     "--rate",
-    type=FiniteRange(1e-6, 1e6),
+    type=within(LIMITS["learning_rate"]),
     metavar="X",
-    default=0.1,
+    default=DEFAULT_RATE,
     show_default=True,
     help="The size of each correction.",
 )
-@click.option("--epochs", type=click.IntRange(1, 10**6), metavar="N", help="Give up after N passes over the rows.")
+@click.option("--epochs", type=within(LIMITS["epochs"]), metavar="N", help="Give up after N passes over the rows.")
 @seed_option
 @table_options
 @output_options
@@ -47,31 +48,25 @@ def perceptron(
       induce net perceptron examples/and4.csv
       induce net perceptron examples/xor.csv
     """
-    from induce.neural.perceptron import train_perceptron
-
     streams.claim_outputs([output], input_paths(table), force)
     cases = read_table(table, reading)
     streams.warn(*cases.notices)
     with streams.progress_bar("Training") as progress:
         neuron = train_perceptron(cases, positive, learning_rate, epochs, seed, progress)
     model = neuron.model
-    streams.say(table_line(cases))
+    streams.say(f"{cases.overview}.")
     for notice in neuron.notices:
         streams.say(f"note: {notice}")
     if output:
         streams.write(model_text(model), output)
     if output != STANDARD_STREAM:
-        weights = zip([*model.encoding.labels(), "bias"], neuron.before, neuron.after, strict=True)
+        weights = zip(neuron.inputs, neuron.before, neuron.after, strict=True)
         rows = [(label, f"{before:.6g}", f"{after:.6g}") for label, before, after in weights]
         meaning = (
             f"{model.class_name} is {model.classes[1]} when the weighted inputs and the bias add up to more than 0."
         )
         streams.write_lines([*streams.aligned([("input", "before", "after"), *rows]), "", meaning])
     if neuron.wrong:
-        streams.warn(
-            f"did not converge in {count(neuron.epochs, 'epoch')}; the best weights get {neuron.wrong:,} of "
-            f"{count(len(cases), 'row')} wrong. The classes may not be linearly separable: "
-            "induce net train adds hidden layers, and --epochs tries for longer"
-        )
+        streams.warn(neuron.failure)
     else:
         streams.say(f"Converged after {count(neuron.epochs, 'epoch')}: every row is right.")

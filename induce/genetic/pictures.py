@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from induce.cli.plotting import drawing
-from induce.genetic.cities import Cities
+from induce.genetic.cities import Route
 from induce.genetic.engine import Search
+from induce.pictures import drawing
 from induce.tables.table import Array
 from induce.words import printable
 
@@ -30,10 +30,13 @@ def _draw_curve(axes: "Axes", search: Search, measure: str, sign: int = 1) -> No
     axes.legend()
 
 
-def plot_fitness(path: str | None, search: Search, measure: str = "fitness") -> None:
-    if path:
-        with drawing(path) as figure:
-            _draw_curve(figure.subplots(), search, measure)
+def plot_fitness(path: str, search: Search, measure: str = "fitness") -> None:
+    with drawing(path) as figure:
+        _draw_curve(figure.subplots(), search, measure)
+
+
+def plot_choosing(path: str, search: Search) -> None:
+    plot_fitness(path, search, "accuracy, less a price for each attribute")
 
 
 def _arranged(costs: Array, route: Array) -> Array:
@@ -47,14 +50,15 @@ def _arranged(costs: Array, route: Array) -> Array:
     return places
 
 
-def plot_tour(path: str, search: Search, cities: Cities, route: Array, closed: bool, title: str) -> None:
+def plot_tour(path: str, search: Search, found: Route) -> None:
+    cities, route, closed = found
     places = _arranged(cities.costs, route) if cities.places is None else cities.places
     with drawing(path, 13, 6) as figure:
         curve, chart = figure.subplots(1, 2, width_ratios=(2, 3))
         _draw_curve(curve, search, "length", -1)
         chart.plot(*places[np.append(route, route[0]) if closed else route].T, marker=".", linewidth=1, markersize=4)
         chart.plot(*places[route[0]], marker="o", color="red")
-        chart.set_title(title)
+        chart.set_title(found.headline)
         chart.set_aspect("equal", "datalim")
         if cities.places is None:
             chart.set(xticks=[], yticks=[], xlabel="A sketch: the file gives no coordinates")

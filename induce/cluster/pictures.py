@@ -1,12 +1,12 @@
-"""The pictures of `induce cluster --plot`."""
+"""Pictures of clusters: a scatter, and a dendrogram."""
 
 import numpy as np
 
-from induce.cli.plotting import drawing
 from induce.cluster.agnes import Hierarchy
 from induce.cluster.dendrogram import Layout
 from induce.cluster.geometry import sample_rows, totals
 from induce.cluster.points import Space
+from induce.pictures import drawing
 from induce.tables.table import Array
 from induce.values import Kind
 from induce.words import count, printable
