@@ -8,7 +8,7 @@ import numpy as np
 
 from induce.cluster.geometry import blocks, squares
 from induce.cluster.ward import ward
-from induce.errors import InduceError
+from induce.errors import InduceError, option
 from induce.learn.settings import Progress, unwatched
 from induce.parallel import each
 from induce.tables.table import Array
@@ -88,7 +88,7 @@ def check_size(rows: int, linkage: str) -> None:
         raise InduceError(
             f"{linkage} linkage needs {needed / 1e9:.1f} GB for the distances between {rows:,} rows, and "
             f"this machine has room for those of {math.isqrt(memory // 4):,}; "
-            "--linkage ward, --linkage single and induce cluster kmeans keep no such table"
+            f"{option('linkage', 'ward')}, {option('linkage', 'single')} and induce cluster kmeans keep no such table"
         )
 
 

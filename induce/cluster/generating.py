@@ -4,7 +4,7 @@ import numpy as np
 
 from induce.cluster.geometry import squares
 from induce.cluster.methods import MAX_CLUSTERS
-from induce.errors import InduceError
+from induce.errors import InduceError, option
 from induce.limits import SEED, Between, Limit, check_limits, whole
 from induce.tables.table import Array
 from induce.words import count
@@ -45,9 +45,9 @@ def planted_columns(points: int, columns: int, k: int, spread: float, labels: bo
     """Columns `x1`, `x2`... with enough decimals to show the spread, and with `labels` the column `planted`."""
     check_limits(LIMITS, points=points, columns=columns, k=k, spread=spread, seed=seed)
     if k > points:
-        raise InduceError(f"{count(points, 'point')} cannot make {k:,} clusters; raise --points")
+        raise InduceError(f"{count(points, 'point')} cannot make {k:,} clusters; raise {option('points')}")
     if points * columns > _MAX_CELLS:
-        raise InduceError(f"--points times --columns may be at most {_MAX_CELLS:,}")
+        raise InduceError(f"{option('points')} times {option('columns')} may be at most {_MAX_CELLS:,}")
     places, groups = planted(points, columns, k, spread, seed)
     decimals = 4 + int(np.clip(-np.log10(spread or 1), 0, 12))
     cells = {f"x{at + 1}": places[:, at].round(decimals) + 0.0 for at in range(columns)}

@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from induce.cluster.agnes import Hierarchy
+from induce.cluster.agnes import Hierarchy, Merge
 from induce.cluster.dendrogram import Layout, dendrogram_lines, lay_out
 from induce.cluster.methods import METHODS, Clustering, Request
 from induce.cluster.pictures import draw_dendrogram, draw_scatter
@@ -14,7 +14,7 @@ from induce.cluster.points import Space
 from induce.cluster.summary import Summary, Typical, summarise
 from induce.errors import InduceError
 from induce.learn.settings import Progress, unwatched
-from induce.tables.sheet import Sheet
+from induce.tables.sheet import Sheet, sheet_of_rows
 from induce.tables.table import Column
 from induce.values import Kind, spell
 from induce.words import printable
@@ -26,8 +26,8 @@ _PICTURE_LEAVES = 60
 
 
 def _plain(column: Column, typical: Typical) -> object:
-    dated = column.kind is Kind.DATE and typical.value is not None
-    return spell(typical.value, Kind.DATE) if dated else typical.value
+    dated = column.kind in (Kind.DATE, Kind.TIME) and typical.value is not None
+    return spell(typical.value, column.kind) if dated else typical.value
 
 
 def _row_names(sheet: Sheet, space: Space) -> list[str]:
@@ -79,6 +79,10 @@ class Grouping:
             "clusters": clusters,
             "tried": [{"k": k, "silhouette": score} for k, score in self.found.scores.items()],
         }
+
+    def merge_sheet(self) -> Sheet:
+        rows = [list(map(str, merge)) for merge in self.hierarchy.listed()]
+        return sheet_of_rows(self.sheet.source, Merge._fields, rows, range(len(rows)))
 
     def _layout(self, most_leaves: int) -> Layout:
         return lay_out(self.hierarchy, self.found.labels, _row_names(self.sheet, self.space), most_leaves)

@@ -11,7 +11,7 @@ from induce.cluster.bisecting import bisections, refined
 from induce.cluster.geometry import count_distinct, numbered, sample_rows
 from induce.cluster.kmeans import k_means
 from induce.cluster.silhouette import SAMPLE_ROWS, best_k, score_each_k
-from induce.errors import InduceError
+from induce.errors import InduceError, option
 from induce.learn.settings import Progress, unwatched
 from induce.limits import SEED, Between, Limit, whole
 from induce.tables.table import Array
@@ -50,7 +50,7 @@ class Request(NamedTuple):
     def check(self, rows: int) -> None:
         """Refuse what cannot be done, before the rows are worked on."""
         if self.k and self.distance is not None:
-            raise InduceError("-k and --distance each say where to cut; choose one")
+            raise InduceError(f"-k and {option('distance')} each say where to cut; choose one")
         if self.method == "agnes":
             check_size(rows, self.linkage)
 
@@ -105,7 +105,7 @@ def by_k_means(points: Array, request: Request, progress: Progress = unwatched) 
         return k_means(rows, k, np.random.default_rng([request.seed, k]), restarts, watcher).labels
 
     def trials(rows: Array) -> Iterator[Array]:
-        # A whole table gets the full search, so that the score shown for a k is the one that -k gives.
+        # A whole table gets the full search, so that the score shown for a k is the one that asking for it gives.
         restarts = request.restarts if len(rows) == len(points) else 1
         return (labels_of(points[rows], k, restarts) for k in range(2, len(rows)))
 

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from induce.errors import InduceError
+from induce.errors import InduceError, option
+from induce.notices import Notice
 from induce.parallel import each
 from induce.tables.features import MAX_CELLS, Encoding, fit_encoding
 from induce.tables.sheet import Sheet
@@ -28,17 +29,19 @@ class Space(NamedTuple):
 
 def _table(sheet: Sheet, options: ReadOptions) -> Table:
     """The class is read apart, because a row without one must still get a cluster."""
-    name = Roles.of(options, sheet.names, sheet.source).target or sheet.class_name
-    rest = options._replace(class_name=None, ignore=(*options.ignore, *filter(None, [name])))
+    roles = Roles.of(options, sheet.names, sheet.source)
+    name = roles.target or sheet.class_name
+    rest = options._replace(class_name=None, weight=None, ignore=(*roles.ignored, *filter(None, [name])))
     table = table_of(replace(sheet, class_name=None), rest, needs_class=False)
-    return replace(table, target=CellReader(sheet, options).symbols(name) if name else None)
+    attributes = [column.as_numbers() for column in table.attributes]
+    return replace(table, attributes=attributes, target=CellReader(sheet, options).symbols(name) if name else None)
 
 
 def _points(encoding: Encoding, columns: list[Column], rows: int) -> Array:
     """In float64: with fewer digits, merges that are close would come in the wrong order."""
     if rows * encoding.width > MAX_CELLS:
         size = f"{count(rows, 'row')} of {count(encoding.width, 'feature')}"
-        raise InduceError(f"{size} are over the limit of {MAX_CELLS:,} cells; --ignore some columns")
+        raise InduceError(f"{size} are over the limit of {MAX_CELLS:,} cells; {option('ignore')} some columns")
     points, spans = np.empty((rows, encoding.width)), encoding.spans()
 
     def fill(start: int) -> None:
@@ -62,8 +65,9 @@ def space_of(sheet: Sheet, options: ReadOptions, scale: bool) -> Space:
     spans = encoding.spans()
     columns = [column for column in table.attributes if column.name in spans]
     if answers := [quoted(column.name) for column in columns if column.name.lower() in _LIKE_AN_ANSWER]:
-        notices.append(f"the clusters depend on {listing(answers)} too; --class or --ignore leaves a column out")
-    if sheet.repeats is not None:
+        mend = f"{option('class_name')} or {option('ignore')} leaves a column out"
+        notices.append(Notice(f"the clusters depend on {listing(answers)} too; {mend}"))
+    if sheet.repeats is not None or options.weight:
         notices.append("the rows' weights are not used; each row counts once")
     table = replace(table, attributes=columns, notices=table.notices + notices)
     return Space(table, encoding, _points(encoding, columns, len(table)), scale)

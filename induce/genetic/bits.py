@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from numpy.random import Generator
 
-from induce.errors import InduceError
+from induce.errors import InduceError, option
 from induce.genetic.engine import Plan
 from induce.limits import Limit, check_limits, whole
 from induce.tables.table import Array
@@ -34,9 +34,9 @@ class BitStrings:
         self.length, self.score, self.point = length, score, point
         self.crossover = crossover or ("one-point" if point else self.usual_crossover)
         if self.point is not None and self.crossover != "one-point":
-            raise InduceError("--crossover-point goes only with --crossover one-point")
+            raise InduceError(f"{option('crossover_point')} goes only with {option('crossover', 'one-point')}")
         if self.point is not None and not 0 < self.point < self.length:
-            raise InduceError(f"--crossover-point must fall inside the {self.length:,} bits of a chromosome")
+            raise InduceError(f"{option('crossover_point')} must fall inside the {length:,} bits of a chromosome")
 
     def founders(self, size: int, rng: Generator) -> Iterator[Array]:
         yield random_bits(size, self.length, rng)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from induce.errors import InduceError
+from induce.errors import InduceError, option
 from induce.tables.table import Array
 from induce.words import Matcher, listing, quoted, suggestion
 
@@ -39,7 +39,8 @@ class Cities(NamedTuple):
     def called(self, text: str) -> int:
         names = list(map(str, self.names))
         if (name := Matcher(names).find(text)) is None:
-            raise InduceError(f"--start: no city is called {quoted(text)}; {suggestion(text, names)}", self.source)
+            cause = f"no city is called {quoted(text)}; {suggestion(text, names)}"
+            raise InduceError(f"{option('start')}: {cause}", self.source)
         return names.index(name)
 
 

@@ -138,7 +138,7 @@ def cities_of(sheet: Sheet, options: ReadOptions) -> Cities:
         found = [_column_called(pattern, names) for pattern in patterns]
         if all(found[:2]) and not (square and _has_empty_diagonal(sheet)):
             return _from_coordinates(reader, names, [name for name in found if name], patterns is _GLOBE)
-    # --ignore may name a city to leave out, or a column that is no part of the matrix.
+    # What is ignored may be a city to leave out, or a column that is no part of the matrix.
     if square or len(names) - len(sheet) in (0, 1):
         return _from_matrix(reader, sheet.names if square else names, ignored)
     raise InduceError(

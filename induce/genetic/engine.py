@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.random import Generator
 
-from induce.errors import InduceError
+from induce.errors import InduceError, option
 from induce.genetic import selection
 from induce.limits import ANY_NUMBER, SEED, Between, Limit, check_limits, whole
 from induce.tables.table import Array
@@ -59,7 +59,7 @@ class Plan(NamedTuple):
         if "seconds" in asked and "generations" not in asked:
             plan = plan._replace(generations=None)
         if "tournament_size" in asked and plan.selection != "tournament":
-            raise InduceError("--tournament-size goes only with --selection tournament")
+            raise InduceError(f"{option('tournament_size')} goes only with {option('selection', 'tournament')}")
         return plan
 
 
@@ -149,9 +149,11 @@ class Search:
     def __init__(self, problem: Problem, plan: Plan) -> None:
         if plan.population * problem.length > MAX_CELLS:
             size = f"{plan.population:,} chromosomes of length {problem.length:,}"
-            raise InduceError(f"{size} are over the limit of {MAX_CELLS:,} places in all; lower --population")
+            cause = f"{size} are over the limit of {MAX_CELLS:,} places in all"
+            raise InduceError(f"{cause}; lower {option('population')}")
         if plan.elite >= plan.population and plan.selection != "ring":
-            raise InduceError(f"--elite {plan.elite} leaves no room for children in a population of {plan.population}")
+            elite = option("elite", plan.elite)
+            raise InduceError(f"{elite} leaves no room for children in a population of {plan.population}")
         self.problem, self.plan = problem, plan
         self._best: Array | None = None
         self.best_fitness = -math.inf
@@ -202,9 +204,9 @@ class Search:
         if self.best_fitness >= plan.stop_at:
             return "the goal was reached"
         if time.monotonic() >= self._deadline:
-            return "--seconds ran out"
+            return f"{option('seconds')} ran out"
         if plan.generations is not None and number >= plan.generations:
-            return "--generations ran out"
+            return f"{option('generations')} ran out"
         if plan.patience and number - self._last_gain >= plan.patience:
             return f"the last {plan.patience:,} brought no gain"
         return None

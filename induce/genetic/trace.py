@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from induce.errors import InduceError
+from induce.errors import InduceError, option
 from induce.genetic.engine import Breeding, Generation, Plan, Problem, Search
 from induce.genetic.selection import wheel_shares
 from induce.tables.table import Array
@@ -54,7 +54,7 @@ def prepare(problem: Problem, asked: Mapping[str, Any], traced: bool) -> Search:
     plan = problem.usual_plan.amended({**_SMALL_PLAN, **asked} if traced else asked)
     if traced and (plan.population > MOST_CHROMOSOMES or problem.length > MOST_LENGTH):
         raise InduceError(
-            f"--trace takes a --population of up to {MOST_CHROMOSOMES}, "
+            f"{option('trace')} takes a {option('population')} of up to {MOST_CHROMOSOMES}, "
             f"and chromosomes of up to {MOST_LENGTH} bits or cities"
         )
     return Search(problem, plan)

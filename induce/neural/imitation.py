@@ -5,11 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from induce.assess import validation
-from induce.learn import building
 from induce.errors import InduceError
 from induce.learn import building
 from induce.learn.settings import Progress, Settings, unwatched
-from induce.neural.model import Model
+from induce.neural.model import Model, NumberModel
 from induce.neural.scoring import Inputs
 from induce.tables.table import EXACT_BELOW_ROWS, Column, Table
 from induce.values import Kind
@@ -26,10 +25,15 @@ def imitate(model: Model, inputs: Inputs, settings: Settings, progress: Progress
     sheet, columns = inputs.sheet, inputs.columns
     if not len(sheet):
         raise InduceError("there are no rows below the header", sheet.source)
+    if isinstance(model, NumberModel):
+        raise InduceError("this network gives a number, and only one that gives classes can be put as rules")
     codes = model.predict(columns)[0]
     given, answers = np.unique(codes, return_inverse=True)
     target = Column(model.class_name, Kind.SYMBOL, answers.astype(np.int32), tuple(model.classes[at] for at in given))
     table = Table(sheet.source, [column for column in columns if not column.blanks().all()], target, sheet.lines)
+    if settings.risk is None and settings.miss_cost is None:
+        # However rare a class is, the aim is to agree with the network, unless the user says otherwise.
+        settings = settings._replace(risk=False)
     rules = building.build_model(table, settings, lambda share: progress(share / 2))
     verdict = f"Rules and network agree on {1 - rules.wrong / len(table):.1%} of {count(len(table), 'row')}"
     if len(table) >= EXACT_BELOW_ROWS:

@@ -1,6 +1,7 @@
 """How a table's columns are encoded for a network."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -27,3 +28,14 @@ def network_encoding(table: Table) -> tuple[Encoding, list[str]]:
         unit = math.hypot(*(unit / len(units) ** 0.5 for unit in units.values()))
         encoding = Encoding(tuple(it._replace(unit=unit) if it.name in units else it for it in encoding.codings))
     return encoding, notices
+
+
+def for_arithmetic(table: Table) -> Table:
+    return replace(table, attributes=[column.as_numbers() for column in table.attributes])
+
+
+def units_of(table: Table, encoding: Encoding) -> dict[str, str]:
+    """What the numbers of each column in use were written with, such as "kg"."""
+    used = encoding.spans()
+    columns = [*(column for column in table.attributes if column.name in used), *filter(None, [table.target])]
+    return {column.name: column.unit for column in columns if column.unit}

@@ -5,12 +5,16 @@ from collections.abc import Iterator
 import numpy as np
 import polars as pl
 
+from induce.errors import option
 from induce.neural.hopfield import CAPACITY, match, recall, unstable, weights_for
 from induce.neural.patterns import Patterns
+from induce.notices import Notice
 from induce.tables.sheet import Sheet
 from induce.tables.writing import coded
 from induce.values import spell
 from induce.words import count, listing, quoted
+
+_STRONGER_RULE = option("rule", "pseudo-inverse")
 
 
 class Memory:
@@ -20,22 +24,24 @@ class Memory:
         width, places = stored.width or 1, range(stored.states.shape[1])
         self.units = list(stored.columns) or [f"r{at // width + 1}c{at % width + 1}" for at in places]
 
-    def doubts(self) -> Iterator[str]:
+    def doubts(self) -> Iterator[Notice]:
         stored, units = self.stored, len(self.units)
-        mend = "; --rule pseudo-inverse holds more patterns, and similar ones" if self.rule == "hebb" else ""
+        mend = f"; {_STRONGER_RULE} holds more patterns, and similar ones" if self.rule == "hebb" else ""
         if (patterns := len(stored.names)) > (capacity := max(1, int(CAPACITY[self.rule] * units))):
-            yield f"{patterns:,} patterns are past the capacity of {units:,} units, which is about {capacity:,}{mend}"
+            cause = f"{patterns:,} patterns are past the capacity of {units:,} units"
+            yield Notice(f"{cause}, which is about {capacity:,}{mend}")
         if lost := [quoted(stored.names[at]) for at in np.flatnonzero(unstable(self.weights, stored.states))]:
-            yield f"the other patterns make {listing(lost)} unstable, and so impossible to recall{mend}"
+            yield Notice(f"the other patterns make {listing(lost)} unstable, and so impossible to recall{mend}")
         first: dict[bytes, str] = {}
         for name, state in zip(stored.names, stored.states, strict=True):
             if (twin := first.setdefault(state.tobytes(), name)) != name:
-                yield f"{quoted(name)} has the same units on as {quoted(twin)}, and will be recalled by that name"
+                cause = f"{quoted(name)} has the same units on as {quoted(twin)}"
+                yield Notice(f"{cause}, and will be recalled by that name")
 
-    def weight_table(self) -> tuple[list[str], list[pl.Series]]:
-        """Headings, and the columns under them."""
+    def weight_sheet(self) -> Sheet:
         shown = self.weights.astype(int) if self.rule == "hebb" else self.weights.round(6) + 0.0
-        return ["unit", *self.units], [pl.Series(self.units), *map(pl.Series, shown)]
+        cells = pl.DataFrame([pl.Series(self.units), *map(pl.Series, shown)])
+        return Sheet(self.stored.source, cells, np.arange(len(cells)), ["unit", *self.units])
 
 
 class Recollection:
@@ -74,7 +80,8 @@ class Recollection:
             return f"{probe}: no stored pattern, but the inverse of {names[found.inverse_of[at]]}"
         return f"{probe}: no stored pattern; {count(int(found.differences[at]), 'unit')} away from {nearest}"
 
-    def doubts(self) -> list[str]:
+    def doubts(self) -> list[Notice]:
         missed = np.count_nonzero(self.found.differences)
-        mend = "; if the patterns are alike, try --rule pseudo-inverse" if self.memory.rule == "hebb" else ""
-        return [f"{missed:,} of {count(len(self.states), 'probe')} reached no stored pattern{mend}"] if missed else []
+        mend = f"; if the patterns are alike, try {_STRONGER_RULE}" if self.memory.rule == "hebb" else ""
+        probes = count(len(self.states), "probe")
+        return [Notice(f"{missed:,} of {probes} reached no stored pattern{mend}")] if missed else []

@@ -1,89 +1,109 @@
-"""A network with all it needs to read a table, and the JSON file that holds it."""
+"""A network with all that it needs to read a table and to word its answers."""
 
-import base64
-import json
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from induce.errors import InduceError
-from induce.files import read_bytes, source_name
-from induce.neural.network import ACTIVATIONS, Network, parameter_count
+from induce.errors import InduceError, option
+from induce.neural.network import Network
 from induce.tables.features import Encoding
 from induce.tables.table import Array, Column
 
-FORMAT = "induce network"
-VERSION = 1
-MAX_MODEL_BYTES = 128 << 20
+_REACH = 0.5
+"""How far past the range that it learned from, as a share of that range, a network's straight lines are followed."""
+_DIGITS = 4
+"""Of an estimate, counted from the leading digit of the class's deviation. No network is that accurate."""
 
 
-class Model(NamedTuple):
+def _outputs(network: Network, encoding: Encoding, columns: Iterable[Column]) -> Array:
+    with np.errstate(all="ignore"):
+        outputs = network.outputs(encoding.matrix(columns))
+    if not np.isfinite(outputs).all():
+        raise InduceError(
+            f"the network's sums overflow on these rows; train it again, with a lower {option('learning_rate')}"
+        )
+    return outputs
+
+
+class ClassModel(NamedTuple):
     encoding: Encoding
     class_name: str
     classes: tuple[str, ...]
     network: Network
+    units: dict[str, str]
     confidence: float | None = None
     """A perceptron has no probabilities, so it gives the share of its training rows that it got right."""
 
     def predict(self, columns: Iterable[Column]) -> tuple[Array, Array]:
         """For each row, a code into `classes` and the confidence in it."""
-        with np.errstate(all="ignore"):
-            chances = self.network.chances(self.encoding.matrix(columns))
-        if not np.isfinite(chances).all():
-            raise InduceError("the network's sums overflow on these rows; train it again, with a lower --learning-rate")
+        chances = _outputs(self.network, self.encoding, columns)
         confidence = chances.max(0) if self.confidence is None else np.full(chances.shape[1], self.confidence)
         return chances.argmax(0), confidence.astype(float)
 
 
-def model_text(model: Model) -> str:
-    fields = {
-        "format": FORMAT,
-        "version": VERSION,
-        "class": model.class_name,
-        "classes": model.classes,
-        "layers": model.network.sizes,
-        "activation": model.network.activation,
-        "confidence": model.confidence,
-        "columns": model.encoding.to_json(),
-        "weights": base64.b64encode(model.network.parameters.astype("<f4").tobytes()).decode(),
-    }
-    lines = (f'"{name}": {json.dumps(value, allow_nan=False)}' for name, value in fields.items())
-    return "{\n" + ",\n".join(lines) + "\n}\n"
+class Span(NamedTuple):
+    """The least and the greatest value of a column in training."""
+
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, column: Column) -> "Span":
+        return cls(float(np.nanmin(column.data)), float(np.nanmax(column.data)))
+
+    def widened(self) -> "Span":
+        reach = _REACH * self.high - _REACH * self.low
+        return Span(self.low - reach, self.high + reach)
 
 
-def _model_of(fields: dict[str, Any]) -> Model:
-    encoding, classes, sizes = Encoding.from_json(fields["columns"]), tuple(fields["classes"]), fields["layers"]
-    parameters = np.frombuffer(base64.b64decode(fields["weights"], validate=True), "<f4")
-    if not (
-        all(isinstance(text, str) for text in (fields["class"], *classes))
-        and len(set(classes)) == len(classes)
-        and len(sizes) >= 2
-        and all(type(size) is int and size > 0 for size in sizes)
-        and (sizes[0], sizes[-1], parameter_count(sizes)) == (encoding.width, len(classes), len(parameters))
-        and fields["activation"] in ACTIVATIONS
-        and np.isfinite(parameters).all()
-        and (fields["confidence"] is None or 0 <= fields["confidence"] <= 1)
-    ):
-        raise ValueError("the parts do not fit")
-    network = Network(sizes, fields["activation"], parameters)
-    return Model(encoding, fields["class"], classes, network, fields["confidence"])
+class Band(NamedTuple):
+    """How far the truth lay from the estimates near `centre`, on held-out rows."""
+
+    centre: float
+    below: float
+    above: float
 
 
-def load_model(path: str) -> Model:
-    content, source = read_bytes(path, MAX_MODEL_BYTES), source_name(path)
-    damaged = InduceError("this network file is damaged; make it again with induce net train", source)
-    foreign = InduceError("is not a network; MODEL is a file that induce net train wrote", source)
-    try:
-        fields = json.loads(content)
-    except (ValueError, RecursionError):
-        raise (damaged if FORMAT.encode() in content[:100] else foreign) from None
-    if not isinstance(fields, dict) or fields.get("format") != FORMAT:
-        raise foreign
-    if fields.get("version") != VERSION:
-        cause = f"is a version {str(fields.get('version'))[:20]} network, and this induce reads version {VERSION}"
-        raise InduceError(f"{cause}; upgrade induce, or train the network again", source)
-    try:
-        return _model_of(fields)
-    except (KeyError, TypeError, ValueError, OverflowError):
-        raise damaged from None
+class Estimates(NamedTuple):
+    predicted: Array
+    low: Array
+    high: Array
+    """The ends of an 80% interval. They are NaN if too few rows were held out to measure it."""
+
+
+class NumberModel(NamedTuple):
+    encoding: Encoding
+    class_name: str
+    network: Network
+    units: dict[str, str]
+    mean: float
+    deviation: float
+    """The network gives the number in deviations from the mean."""
+    spans: dict[str, Span]
+    """Of the class, and of each input that is not text."""
+    bands: tuple[Band, ...] = ()
+
+    def within_reach(self, column: Column) -> Column:
+        span = self.spans.get(column.name)
+        return column._replace(data=column.data.clip(*span.widened())) if span else column
+
+    def _presented(self, numbers: Array) -> Array:
+        seen = self.spans[self.class_name]
+        low, high = seen.widened()
+        # A price or a duration that was never below 0 does not become so.
+        numbers = numbers.clip(max(low, 0) if seen.low >= 0 else low, min(high, 0) if seen.high <= 0 else high)
+        decimals = _DIGITS - 1 - int(np.floor(np.log10(self.deviation)))
+        with np.errstate(all="ignore"):
+            rounded = numbers.round(decimals) + 0.0
+        return np.where(np.isfinite(rounded), rounded, numbers)
+
+    def predict(self, columns: Iterable[Column]) -> Estimates:
+        outputs = _outputs(self.network, self.encoding, map(self.within_reach, columns))
+        predicted = self._presented(outputs[0].astype(float) * self.deviation + self.mean)
+        centres, below, above = np.array(self.bands or [Band(0, np.nan, np.nan)]).T
+        low, high = predicted - np.interp(predicted, centres, below), predicted + np.interp(predicted, centres, above)
+        return Estimates(predicted, self._presented(low), self._presented(high))
+
+
+Model = ClassModel | NumberModel

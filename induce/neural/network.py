@@ -1,4 +1,6 @@
-"""Layers of neurons ending in a softmax, and the gradient of their loss by backpropagation.
+"""Layers of neurons, and the gradient of their loss by backpropagation.
+
+A network for classes ends in a softmax over two or more neurons. One for a number ends in a single linear neuron.
 
 Signals have a row for each neuron and a column for each case: numpy then sums over the few classes
 by adding long rows, which is far quicker than reducing many short ones.
@@ -38,9 +40,11 @@ def parameter_count(sizes: Sequence[int]) -> int:
     return sum((inputs + 1) * outputs for inputs, outputs in pairwise(sizes))
 
 
-def cross_entropy(chances: Array, classes: Array) -> float:
-    """The mean loss, given a column of class probabilities for each case."""
-    return -float(np.log(chances[classes, np.arange(len(classes))]).sum()) / len(classes)
+def mean_loss(outputs: Array, targets: Array, weights: Array | None = None) -> float:
+    """The cross-entropy of classes, or half the squared error of a number. `outputs` has a column for each case."""
+    numeric = len(outputs) == 1
+    losses = (outputs[0] - targets) ** 2 / 2 if numeric else -np.log(outputs[targets, np.arange(len(targets))])
+    return float((losses if weights is None else losses * weights).sum()) / len(targets)
 
 
 class Network:
@@ -70,24 +74,33 @@ class Network:
         return Network(self.sizes, self.activation, self.parameters.copy())
 
     def signals(self, rows: Array) -> list[Array]:
-        """The inputs, the output of each hidden layer, and the class probabilities."""
+        """The inputs, the output of each hidden layer, and the network's outputs."""
         signals = [rows.T]
         for depth, (weights, biases) in enumerate(self.layers, 1):
             sums = weights @ signals[-1]
             sums += biases
-            signals.append(_softmax(sums) if depth == len(self.layers) else ACTIVATIONS[self.activation].apply(sums))
+            if depth < len(self.layers):
+                signals.append(ACTIVATIONS[self.activation].apply(sums))
+            else:
+                signals.append(sums if len(sums) == 1 else _softmax(sums))
         return signals
 
-    def chances(self, rows: Array) -> Array:
-        """Class probabilities, a column for each row, worked out in blocks that fit the processor's cache."""
+    def outputs(self, rows: Array) -> Array:
+        """Class probabilities or the number, a column for each row, in blocks that fit the processor's cache."""
         step = max(64, _CELLS_AT_ONCE // max(self.sizes))
         return np.hstack([self.signals(rows[at : at + step])[-1] for at in range(0, len(rows) or 1, step)])
 
-    def backpropagate(self, rows: Array, classes: Array, gradient: "Network") -> float:
+    def backpropagate(self, rows: Array, targets: Array, gradient: "Network", weights: Array | None = None) -> float:
         """Give the mean loss on the rows, and write its derivatives over the parameters of `gradient`."""
         *inputs, blame = self.signals(rows)
-        loss = cross_entropy(blame, classes)
-        blame[classes, np.arange(len(rows))] -= 1
+        loss = mean_loss(blame, targets, weights)
+        # Under either loss, the last layer is blamed for its output less the right one.
+        if len(blame) == 1:
+            blame -= targets
+        else:
+            blame[targets, np.arange(len(rows))] -= 1
+        if weights is not None:
+            blame *= weights
         blame /= len(rows)
         ones = np.ones((len(rows), 1), blame.dtype)
         for depth in reversed(range(len(self.layers))):

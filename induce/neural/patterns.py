@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from induce.errors import InduceError
+from induce.errors import InduceError, option
 from induce.files import decode, unix_lines
 from induce.neural.hopfield import MAX_UNITS
 from induce.tables.formats import BY_EXTENSION
@@ -91,7 +91,7 @@ def _name_column(sheet: Sheet, roles: Roles, names: list[str]) -> str | None:
     likely = [roles.target, sheet.class_name, *(name for name in names if fold(name) in _NAME_COLUMNS), *texts]
     chosen = next(filter(None, likely), None)
     if others := [quoted(name) for name in texts if name != chosen]:
-        cause = f"units must be numbers, but there is text in {listing(others)}; --ignore leaves a column out"
+        cause = f"units must be numbers, but there is text in {listing(others)}; {option('ignore')} leaves a column out"
         raise InduceError(cause, sheet.source)
     return chosen
 

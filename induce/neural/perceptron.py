@@ -4,11 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from induce.errors import InduceError
+from induce.errors import InduceError, option
 from induce.learn.settings import Progress, unwatched
 from induce.limits import SEED, Between, Limit, check_limits, whole
-from induce.neural.model import Model
+from induce.neural.inputs import for_arithmetic, units_of
+from induce.neural.model import ClassModel
 from induce.neural.network import Network
+from induce.notices import Notice
 from induce.tables.features import Encoding, fit_encoding
 from induce.tables.table import Array, Table
 from induce.words import Matcher, count, fold, quoted, suggestion
@@ -23,7 +25,7 @@ _MARGIN = 1e-3
 
 
 class Perceptron(NamedTuple):
-    model: Model
+    model: ClassModel
     """Its second class is the one for which the neuron fires."""
     before: Array
     after: Array
@@ -39,12 +41,12 @@ class Perceptron(NamedTuple):
         return [*self.model.encoding.labels(), "bias"]
 
     @property
-    def failure(self) -> str:
+    def failure(self) -> Notice:
         """What to say if some rows are still wrong."""
-        return (
+        return Notice(
             f"did not converge in {count(self.epochs, 'epoch')}; the best weights get {self.wrong:,} of "
             f"{count(self.rows, 'row')} wrong. The classes may not be linearly separable: "
-            "induce net train adds hidden layers, and --epochs tries for longer"
+            f"induce net train adds hidden layers, and {option('epochs')} tries for longer"
         )
 
 
@@ -52,7 +54,7 @@ def _outcomes(table: Table, positive: str | None) -> tuple[str, str]:
     """The names of the classes for which the neuron rests and fires."""
     name, values = quoted(table.classes.name), table.classes.values
     if len(values) < 2 or (len(values) > 2 and positive is None):
-        mend = "; --positive VALUE sets one against the rest" if len(values) > 2 else ""
+        mend = f"; {option('positive', 'VALUE')} sets one against the rest" if len(values) > 2 else ""
         cause = f"a perceptron tells two classes apart, and {name} has {count(len(values), 'value')}"
         raise InduceError(cause + mend, table.source)
     if positive is None:
@@ -60,7 +62,7 @@ def _outcomes(table: Table, positive: str | None) -> tuple[str, str]:
     elif (found := Matcher(values).find(positive)) is not None:
         fires = found
     else:
-        raise InduceError(f"--positive: {name} is never {quoted(positive)}; {suggestion(positive, values)}")
+        raise InduceError(f"{option('positive')}: {name} is never {quoted(positive)}; {suggestion(positive, values)}")
     return (values[1 - values.index(fires)] if len(values) == 2 else f"not {fires}"), fires
 
 
@@ -83,12 +85,15 @@ def train_perceptron(
 ) -> Perceptron:
     """If no epoch is free of mistakes, the best weights that ended one are kept (Gallant's pocket algorithm)."""
     check_limits(LIMITS, learning_rate=rate, epochs=epochs, seed=seed)
+    table = for_arithmetic(table)
     classes = _outcomes(table, positive)
     # Textbook inputs stay as they are, so the weights can be checked by hand. Larger ones would swamp the bias.
     large = any(
         (np.abs(column.data) > 1).any() for column in table.attributes if column.ordered and not column.set_aside
     )
     encoding, notices = fit_encoding(table, scale=large, centre=large)
+    if table.weights is not None:
+        notices.append("a perceptron does not use the rows' weights; each row counts once")
     signs = np.where(table.classes.data == table.classes.values.index(classes[1]), 1.0, -1.0)
     # With the bias as one more input, and the resting class negated, every row wants a positive sum.
     rows = np.column_stack([encoding.matrix(table.attributes), np.ones(len(table))]) * signs[:, None]
@@ -110,7 +115,7 @@ def train_perceptron(
     # As a network: the resting class has a sum of 0, and the greater sum wins.
     network = Network([encoding.width, 2], "linear")
     network.layers[0][0][1], network.layers[0][1][1] = best[:-1], best[-1]
-    model = Model(encoding, table.classes.name, classes, network)
+    model = ClassModel(encoding, table.classes.name, classes, network, units_of(table, encoding))
     mistakes = int(np.count_nonzero(model.predict(table.attributes)[0] != (signs > 0)))
     model = model._replace(confidence=1 - mistakes / len(rows))
     return Perceptron(

@@ -14,6 +14,8 @@ def plot_loss(path: str, trained: Trained) -> None:
             losses = [epoch.held_out_loss or 0 for epoch in trained.history]
             axes.plot(numbers, losses, marker=marker, label="held-out rows")
             axes.axvline(trained.kept.number, color="grey", linestyle=":", label="epoch kept")
-        axes.set(title=f"Training on {trained.source}", xlabel="epoch", ylabel="loss (cross-entropy)", ylim=(0, None))
+        axes.set(
+            title=f"Training on {trained.source}", xlabel="epoch", ylabel=f"loss ({trained.loss_name})", ylim=(0, None)
+        )
         axes.locator_params("x", integer=True)
         axes.legend()

@@ -6,16 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from induce.errors import InduceError
+from induce.errors import InduceError, option
 from induce.limits import SEED, Between, Limit, check_limits, whole
-from induce.neural.inputs import network_encoding
+from induce.neural.goals import Fit, Goal, goal_of
+from induce.neural.inputs import for_arithmetic, network_encoding
 from induce.neural.model import Model
-from induce.neural.network import ACTIVATIONS, Network, cross_entropy, parameter_count
+from induce.neural.network import ACTIVATIONS, Network, mean_loss, parameter_count
 from induce.neural.optimisers import OPTIMISERS
 from induce.tables.table import EXACT_BELOW_ROWS, Array, Table
-from induce.words import quoted
 
-MAX_CLASSES = 1000
 MAX_PARAMETERS = 10_000_000
 MAX_LAYERS = 20
 LIMITS: dict[str, Limit] = {
@@ -36,9 +35,7 @@ _MOST_HELD_OUT = 10_000
 _USUAL_BATCH = 256
 _USUAL_EPOCHS = 30
 _USUAL_WIDTH = 128
-_FEWEST_STEPS = 300
 _STEPS_TO_FIT = 3000
-_FITTED_LOSS = 0.002
 _MOST_ROWS_SEEN = 1_000_000
 _PATIENT_STEPS = 100
 
@@ -69,7 +66,7 @@ class Epoch(NamedTuple):
     planned: int
     loss: float
     held_out_loss: float | None = None
-    held_out_accuracy: float | None = None
+    held_out_fit: Fit | None = None
 
 
 class Trained(NamedTuple):
@@ -82,8 +79,9 @@ class Trained(NamedTuple):
     """Whether the model then learned from those rows too."""
     notices: list[str]
     source: str
-    wrong: int | None
-    """How many of its own rows it gets wrong, if none was held out."""
+    loss_name: str
+    own_fit: str
+    """Words for how it does on its own rows, if none was held out."""
     doubts: list[str]
     """Reasons not to trust it."""
 
@@ -96,7 +94,13 @@ class _Plan(NamedTuple):
 
 class _Cases(NamedTuple):
     features: Array
-    classes: Array
+    targets: Array
+    weights: Array | None
+    """With a mean of 1."""
+
+    def take(self, rows: Array) -> "_Cases":
+        weights = None if self.weights is None else self.weights[rows]
+        return _Cases(self.features.take(rows, 0), self.targets[rows], weights)
 
 
 def _is_specification(table: Table) -> bool:
@@ -104,20 +108,19 @@ def _is_specification(table: Table) -> bool:
     return table.examples or len(table) < EXACT_BELOW_ROWS
 
 
-def held_out_rows(table: Table, share: float | None, rng: "np.random.Generator") -> Array:
+def held_out_rows(table: Table, goal: Goal, share: float | None, rng: "np.random.Generator") -> Array:
     """A mask of the rows to spare, taken evenly from the classes and never a class's last row."""
     if share is None:
         usual = 0.2 if len(table) < _FEW_ROWS else min(0.1, _MOST_HELD_OUT / len(table))
         share = 0 if _is_specification(table) else usual
-    places, classes = table.lined_up(rng)
-    spared = np.diff(np.floor(np.arange(len(classes) + 1) * share)) > 0
-    spared &= np.diff(classes, prepend=-1) == 0
+    places, dispensable = goal.lined_up(rng)
+    spared = dispensable & (np.diff(np.floor(np.arange(len(dispensable) + 1) * share)) > 0)
     return np.asarray(spared[places])
 
 
-def _plan(recipe: Recipe, rows: int, sizes: list[int], to_the_letter: bool) -> _Plan:
+def _plan(recipe: Recipe, rows: int, sizes: list[int], fewest_steps: int) -> _Plan:
     batch = min(rows, recipe.batch or min(_USUAL_BATCH, max(32, rows // 16)))
-    for_small_tables = math.ceil((_STEPS_TO_FIT if to_the_letter else _FEWEST_STEPS) / math.ceil(rows / batch))
+    for_small_tables = math.ceil(fewest_steps / math.ceil(rows / batch))
     epochs = min(max(_USUAL_EPOCHS, for_small_tables), max(3, _MOST_ROWS_SEEN // rows))
     # A small batch has a noisy gradient, so wants short steps. Few neurons must each move further than many.
     steadiness, narrowness = min(1, max(batch, 32) / _USUAL_BATCH), _USUAL_WIDTH / max(sizes[:-1])
@@ -144,7 +147,8 @@ def _descend(
     for epoch in range(epochs):
         loss, total = 0.0, np.zeros_like(weights)
         for step, chosen in enumerate(np.array_split(rng.permutation(rows), steps), epoch * steps):
-            loss += network.backpropagate(cases.features.take(chosen, 0), cases.classes[chosen], gradient) / steps
+            features, targets, counts = cases.take(chosen)
+            loss += network.backpropagate(features, targets, gradient, counts) / steps
             now = rate * (1 - step / (epochs * steps))
             weights -= optimiser.step(gradient.parameters, now)
             weights *= 1 / (1 + now * decay)
@@ -155,69 +159,74 @@ def _descend(
 
 
 def _divergence(sign: str, rate: float) -> InduceError:
-    advice = f"try a --learning-rate well below {rate:.3g} or a lower --momentum, or leave both out"
+    advice = f"try a {option('learning_rate')} well below {rate:.3g} or a lower {option('momentum')}, or leave both out"
     return InduceError(f"training diverged: {sign}; {advice}")
 
 
-def _check_recovered(network: Network, cases: _Cases, history: list[Epoch], rate: float) -> None:
+def _check_recovered(network: Network, goal: Goal, cases: _Cases, history: list[Epoch], rate: float) -> None:
     """Adam's steps are bounded, so a run that blows up can end with finite weights that know nothing."""
-    untrained, peak = math.log(network.sizes[-1]), max(epoch.loss for epoch in history)
-    sample = slice(None, None, 1 + len(cases.classes) // 2000)
-    loss = cross_entropy(network.chances(cases.features[sample]), cases.classes[sample])
-    shares = np.bincount(cases.classes) / len(cases.classes)
-    by_shares_alone = -np.log(shares[cases.classes[sample]]).mean()
-    if not math.isfinite(loss) or (max(peak, loss) > 2 * untrained and loss > 0.9 * by_shares_alone):
-        raise _divergence(f"the loss rose from {untrained:.2f} to {max(peak, loss):.2f}", rate)
+    features, targets, weights = cases.take(np.arange(0, len(cases.targets), 1 + len(cases.targets) // 2000))
+    loss = mean_loss(network.outputs(features), targets, weights)
+    peak = max(loss, *(epoch.loss for epoch in history))
+    blind = mean_loss(goal.blind_outputs(len(targets)), targets, weights)
+    if not math.isfinite(loss) or (peak > 2 * goal.untrained_loss and loss > 0.9 * blind):
+        raise _divergence(f"the loss rose from {goal.untrained_loss:.2f} to {peak:.2f}", rate)
 
 
-def _check_classes(table: Table) -> None:
-    name, found = quoted(table.classes.name), len(table.classes.values)
-    if found < 2:
-        raise InduceError(f"every row has the same {name}, so there is nothing to learn; see --class", table.source)
-    if found > MAX_CLASSES:
-        raise InduceError(
-            f"{name} has {found:,} classes; the limit is {MAX_CLASSES:,}. Is --class needed?", table.source
-        )
+def _own_fit(goal: Goal, network: Network, cases: _Cases) -> str:
+    fit = goal.fit(network.outputs(cases.features), cases.targets, None)
+    if fit.measure == "accuracy":
+        return f"The network gets {round((1 - fit.value) * len(cases.targets)):,} of these rows wrong."
+    return f"The network's {fit.measure} on these rows is {fit.figure}."
 
 
 @np.errstate(all="ignore")  # Overflow is looked for after each epoch.
 def train_network(table: Table, recipe: Recipe, watch: Callable[[Epoch], None] = lambda epoch: None) -> Trained:
     recipe.check()
-    _check_classes(table)
+    goal = goal_of(table := for_arithmetic(table))
     encoding, notices = network_encoding(table)
-    sizes = [encoding.width, *recipe.hidden, len(table.classes.values)]
+    sizes = [encoding.width, *recipe.hidden, goal.outputs]
     if (size := parameter_count(sizes)) > MAX_PARAMETERS:
-        raise InduceError(f"the network would have {size:,} weights; the limit is {MAX_PARAMETERS:,}. Lower --hidden")
-    cases = _Cases(encoding.matrix(table.attributes), table.classes.data)
-    spared = held_out_rows(table, recipe.holdout, np.random.default_rng(recipe.seed))
-    rows, held_out = np.flatnonzero(~spared), _Cases(cases.features[spared], cases.classes[spared])
+        cause = f"the network would have {size:,} weights; the limit is {MAX_PARAMETERS:,}"
+        raise InduceError(f"{cause}. Lower {option('hidden')}")
+    weights = None if table.weights is None else (table.weights / table.weights.mean()).astype(np.float32)
+    cases = _Cases(encoding.matrix(table.attributes), goal.targets, weights)
+    spared = held_out_rows(table, goal, recipe.holdout, np.random.default_rng(recipe.seed))
+    rows, held_out = np.flatnonzero(~spared), cases.take(np.flatnonzero(spared))
     to_the_letter = _is_specification(table) and not (recipe.epochs or spared.any())
-    batch, epochs, rate = planned = _plan(recipe, len(rows), sizes, to_the_letter)
+    fewest_steps = _STEPS_TO_FIT if to_the_letter else goal.fewest_steps
+    batch, epochs, rate = planned = _plan(recipe, len(rows), sizes, fewest_steps)
     patience = max(2, epochs // 6, math.ceil(_PATIENT_STEPS * batch / len(rows)))
 
     history: list[Epoch] = []
     least = math.inf
     for number, (network, loss) in enumerate(_descend(sizes, cases, rows, recipe, planned), 1):
         epoch = Epoch(number, epochs, loss)
-        if len(held_out.classes):
-            chances = network.chances(held_out.features)
-            accuracy = float((chances.argmax(0) == held_out.classes).mean())
-            epoch = Epoch(number, epochs, loss, cross_entropy(chances, held_out.classes), accuracy)
+        if spared.any():
+            judged = network.outputs(held_out.features), held_out.targets, held_out.weights
+            epoch = Epoch(number, epochs, loss, mean_loss(*judged), goal.fit(*judged))
         history.append(epoch)
         watch(epoch)
         if number == 1 or epoch.held_out_loss is None or epoch.held_out_loss < least:
             best, kept, least = network, epoch, epoch.held_out_loss or 0.0
-        if number - kept.number >= patience or (to_the_letter and loss < _FITTED_LOSS):
+        if number - kept.number >= patience or (to_the_letter and loss < goal.fitted_loss):
             break
 
+    untainted = best
     if retrained := bool(spared.any()) and len(table) < _FEW_ROWS:
         again = _descend(sizes, cases, np.arange(len(table)), recipe, planned)
         for _ in range(kept.number):
             best, _ = next(again)
-    _check_recovered(best, cases, history, rate)
-    model = Model(encoding, table.classes.name, table.classes.values, best)
-    wrong = None if spared.any() else int((model.predict(table.attributes)[0] != cases.classes).sum())
-    doubts = []
-    if spared.any() and (kept.held_out_accuracy or 0) <= (baseline := np.bincount(cases.classes).max() / len(table)):
-        doubts.append(f"the network is no better than always giving the commonest class, which scores {baseline:.1%}")
-    return Trained(model, history, kept, len(held_out.classes), retrained, notices, table.source, wrong, doubts)
+    _check_recovered(best, goal, cases, history, rate)
+    return Trained(
+        goal.model(encoding, best, untainted, spared),
+        history,
+        kept,
+        len(held_out.targets),
+        retrained,
+        notices,
+        table.source,
+        goal.loss_name,
+        "" if spared.any() else _own_fit(goal, best, cases),
+        goal.doubts(kept.held_out_fit, spared) if kept.held_out_fit else [],
+    )

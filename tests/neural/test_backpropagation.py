@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from induce.neural.network import ACTIVATIONS, Network, cross_entropy, parameter_count
+from induce.neural.goals import goal_of
+from induce.neural.network import ACTIVATIONS, Network, mean_loss, parameter_count
 from induce.neural.optimisers import Adam, Descent
 from induce.neural.training import Recipe, held_out_rows, train_network
 from induce.tables.reading import read_table
@@ -21,14 +22,16 @@ def accuracy(model, table):
 
 @pytest.mark.parametrize("hidden", [(), (5,), (4, 6)])
 @pytest.mark.parametrize("activation", ACTIVATIONS)
-def test_gradients_match_finite_differences(activation, hidden):
-    rng, sizes = np.random.default_rng(1), (3, *hidden, 4)
+@pytest.mark.parametrize("outputs", [1, 4])
+@pytest.mark.parametrize("weights", [None, np.arange(1, 8) / 4])
+def test_gradients_match_finite_differences(activation, hidden, outputs, weights):
+    rng, sizes = np.random.default_rng(1), (3, *hidden, outputs)
     network = Network(sizes, activation, rng.normal(0, 0.6, parameter_count(sizes)))
-    rows, classes, gradient = rng.normal(size=(7, 3)), rng.integers(4, size=7), network.twin()
-    network.backpropagate(rows, classes, gradient)
+    rows, targets, gradient = rng.normal(size=(7, 3)), rng.integers(4, size=7), network.twin()
+    network.backpropagate(rows, targets, gradient, weights)
 
     def loss(nudge):
-        return cross_entropy(Network(sizes, activation, network.parameters + nudge).chances(rows), classes)
+        return mean_loss(Network(sizes, activation, network.parameters + nudge).outputs(rows), targets, weights)
 
     measured = [(loss(nudge) - loss(-nudge)) / 2e-6 for nudge in np.eye(len(network.parameters)) * 1e-6]
     assert np.abs(measured).max() > 0.01
@@ -84,6 +87,6 @@ def test_the_units_of_a_column_do_not_matter():
 
 def test_no_class_is_held_out_altogether():
     cases = table_of(np.zeros((100, 1)), [*range(20), *["many"] * 80])
-    spared = held_out_rows(cases, 0.5, np.random.default_rng(0))
+    spared = held_out_rows(cases, goal_of(cases), 0.5, np.random.default_rng(0))
     assert not spared[:20].any()
     assert spared.sum() == 40

@@ -70,7 +70,7 @@ def test_bad_options(induce, options, words):
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        ({"version": 2}, "version 2"),
+        ({"version": 3}, "version 3"),
         ({"format": "other"}, "is not a network"),
         ({"weights": "AAAA"}, "damaged"),
         ({"layers": [4, 10**12, 3]}, "damaged"),

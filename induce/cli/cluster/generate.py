@@ -33,8 +33,8 @@ def generate(
     """
     import polars as pl
 
-    from induce.tables.writing import csv_chunks
+    from induce.tables.frames import sheet_of_frame
 
     streams.claim_outputs([output], [], force)
-    cells = [pl.Series(*column) for column in planted_columns(points, columns, clusters, spread, labels, seed).items()]
-    streams.write(csv_chunks([column.name for column in cells], cells), output)
+    cells = pl.DataFrame(planted_columns(points, columns, clusters, spread, labels, seed))
+    streams.write_table(sheet_of_frame(cells, "the generated table"), [], output)

@@ -9,9 +9,8 @@ from induce.cli import streams
 from induce.cli.limits import within
 from induce.cli.options import FILE, output_options, seed_option, table_options, together
 from induce.cli.plotting import plot_option
-from induce.cluster.agnes import Merge
 from induce.cluster.methods import DEFAULT_MAX_K, LIMITS, Request
-from induce.errors import InduceError
+from induce.errors import InduceError, for_command
 from induce.files import STANDARD_STREAM
 from induce.learn.settings import Settings
 from induce.tables.reading import input_paths, read_sheet
@@ -101,26 +100,24 @@ class _Job:
         with streams.progress_bar("Learning rules") as progress:
             found = explain(grouping.space.table, grouping.found.labels, settings, progress)
         streams.warn(*found.model.warnings)
-        streams.write(f"(* {found.agreement} *)\n\n{kb_text(found.model.kb)}", self.output)
+        streams.write(f"(* {for_command(found.agreement)} *)\n\n{kb_text(found.model.kb)}", self.output)
         return [found.agreement, *found.omissions]
 
     def deliver(self, grouping: "Grouping") -> None:
         from induce.cli.cluster.report import report_lines
-        from induce.tables.writing import with_results
 
         if self.plot:
             grouping.draw(self.plot)
         if self.merges_file:
-            lines = (",".join(map(str, row)) + "\n" for row in [Merge._fields, *grouping.hierarchy.listed()])
-            streams.write("".join(lines), self.merges_file)
+            streams.write_table(grouping.merge_sheet(), [], self.merges_file)
         agreement = self._write_rules(grouping) if self.explain else []
         if self.rows_file:
-            streams.write(with_results(grouping.sheet, [grouping.column]), self.rows_file)
+            streams.write_table(grouping.sheet, [grouping.column], self.rows_file)
         displaced = not self.output and STANDARD_STREAM in (self.rows_file, self.merges_file)
         if self.as_json:
             streams.write_json(grouping.facts(), self.output)
         elif not (self.explain or displaced):
-            streams.write(with_results(grouping.sheet, [grouping.column]), self.output)
+            streams.write_table(grouping.sheet, [grouping.column], self.output)
         if not streams.is_quiet():
             tree = ["", *grouping.dendrogram()] if grouping.found.hierarchy else []
             streams.say("\n".join([*report_lines(grouping), *agreement, *tree]))

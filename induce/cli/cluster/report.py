@@ -46,6 +46,8 @@ def _cell(column: Column, typical: Typical) -> str:
         return f"{value if len(value) <= 20 else value[:17] + '...'} {typical.share:.0%}"
     if value is None:
         return "?"
+    if column.kind is Kind.TIME:
+        return spell(round(value), Kind.TIME)
     if column.kind is Kind.DATE:
         unit = 1 if column.data[0] % DAY else DAY
         return spell(round(value / unit) * unit, Kind.DATE)

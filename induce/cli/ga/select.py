@@ -8,6 +8,7 @@ from induce.cli import streams
 from induce.cli.ga.search import Run, bit_crossover_options, search_options
 from induce.cli.limits import within
 from induce.cli.options import FILE, table_options
+from induce.errors import for_command, option
 from induce.files import STANDARD_STREAM
 from induce.genetic.engine import FOLDS, TOLERANCE
 from induce.genetic.pictures import plot_choosing
@@ -22,8 +23,9 @@ def _build_command(path: str, reading: ReadOptions, dropped: list[str]) -> str:
     lists = [",".join(name for name in dropped if "," not in name), *(name for name in dropped if "," in name)]
     words = ["induce", "build", f"./{path}" if path.startswith("-") and path != "-" else path]
     for field, value in reading._replace(ignore=(*reading.ignore, *lists))._asdict().items():
-        for item in filter(None, value if isinstance(value, tuple) else [value]):
-            words += [f"--{field.removesuffix('_name')}", item]
+        for item in value if isinstance(value, tuple) else [value]:
+            if item not in (None, ""):
+                words += [for_command(option(field)), str(item)]
     return shlex.join(words)
 
 

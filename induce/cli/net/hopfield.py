@@ -70,7 +70,6 @@ def hopfield(
     """
     from induce.neural.memory import Memory, Recollection
     from induce.neural.patterns import read_probes, read_stored
-    from induce.tables.writing import csv_chunks, with_results
 
     if probes is None and not wants_weights:
         raise click.UsageError("Name a file of PROBES, or ask for --weights.")
@@ -84,7 +83,7 @@ def hopfield(
     streams.warn(*stored.notices, *(given.notices if given else ()), *memory.doubts())
     streams.say(f"Stored {count(len(stored.names), 'pattern')} of {units:,} units: {listing(stored.names)}.")
     if wants_weights:
-        streams.write(csv_chunks(*memory.weight_table()), output)
+        streams.write_table(memory.weight_sheet(), [], output)
     if given is None:
         return
     recalled = Recollection(memory, given, seed)
@@ -94,7 +93,7 @@ def hopfield(
             streams.write_lines(["", recalled.verdict(at), *grids])
     else:
         if not wants_weights:
-            streams.write(with_results(recalled.sheet(), recalled.results()), output)
+            streams.write_table(recalled.sheet(), recalled.results(), output)
         for at in range(len(given.states) if len(given.states) <= _MOST_VERDICTS else 0):
             streams.say(recalled.verdict(at))
     if doubts := recalled.doubts():

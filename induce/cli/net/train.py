@@ -10,8 +10,8 @@ from induce.cli import streams
 from induce.cli.limits import within
 from induce.cli.options import FILE, output_options, seed_option, table_options
 from induce.cli.plotting import plot_option
-from induce.neural.model import model_text
 from induce.neural.pictures import plot_loss
+from induce.neural.storage import model_text
 from induce.neural.training import LIMITS, MAX_LAYERS, Epoch, Recipe, Trained, train_network
 from induce.tables.reading import input_paths, read_table
 from induce.tables.table import ReadOptions
@@ -33,8 +33,8 @@ def _show_epoch(epoch: Epoch) -> None:
     """About ten lines, however long the run."""
     if epoch.number == 1 or epoch.number % max(1, round(epoch.planned / 10)) == 0:
         line = f"epoch {epoch.number:>{len(str(epoch.planned))}} of {epoch.planned}: loss {epoch.loss:.4f}"
-        if epoch.held_out_loss is not None:
-            line += f"; held out: loss {epoch.held_out_loss:.4f}, accuracy {epoch.held_out_accuracy:.1%}"
+        if fit := epoch.held_out_fit:
+            line += f"; held out: loss {epoch.held_out_loss:.4f}, {fit.measure} {fit.figure}"
         streams.say(line)
 
 
@@ -42,17 +42,15 @@ def _summarise(trained: Trained) -> None:
     network, kept, last = trained.model.network, trained.kept, trained.history[-1]
     hidden = f"{network.activation} layers" if len(network.sizes) > 2 else "no hidden layer"
     streams.say(f"Network {'-'.join(map(str, network.sizes))} ({hidden}), {count(len(network.parameters), 'weight')}.")
-    if trained.held_out:
+    if fit := kept.held_out_fit:
         stopped = f"Stopped early at epoch {last.number}. " if last.number < last.planned else ""
         again = ", and trained to that point again on all the rows" if trained.retrained else ""
         streams.say(f"{stopped}Kept epoch {kept.number}, whose held-out loss was least{again}.")
-        streams.say(f"Held-out accuracy: {kept.held_out_accuracy:.1%} on {count(trained.held_out, 'row')}.")
+        streams.say(f"Held-out {fit.measure}: {fit.figure} on {count(trained.held_out, 'row')}.")
         streams.warn(*trained.doubts)
     else:
         streams.say(f"After {count(last.number, 'epoch')} the loss is {last.loss:.4f}.")
-        streams.say(
-            f"The network gets {trained.wrong:,} of these rows wrong. None was held out, so new cases are untested."
-        )
+        streams.say(f"{trained.own_fit} None was held out, so new cases are untested.")
 
 
 @click.command(short_help="Train a multilayer network by backpropagation.")
@@ -117,8 +115,8 @@ def _summarise(trained: Trained) -> None:
 def train(table: str, plot: str | None, reading: ReadOptions, output: str | None, force: bool, **choices: Any) -> None:
     """Train a network on TABLE by backpropagation, and write it as a model file.
 
-    Numbers are scaled, and text and blanks are encoded. Where there are rows to spare, some are
-    held out to decide when to stop. --plot draws the loss.
+    The class may be categories or a number. Inputs are scaled, and text and blanks are encoded.
+    Where there are rows to spare, some are held out to decide when to stop. --plot draws the loss.
 
     \b
     Example:

@@ -10,7 +10,8 @@ from induce.cli.options import FILE, output_options, table_options
 from induce.errors import InduceError
 from induce.files import STANDARD_STREAM
 from induce.learn.settings import Settings
-from induce.neural.model import Model, load_model
+from induce.neural.model import Model
+from induce.neural.storage import load_model
 from induce.tables.reading import input_paths, read_sheet
 from induce.tables.table import ReadOptions
 from induce.words import count
@@ -26,7 +27,8 @@ def _open(model: str, table: str, reading: ReadOptions, output: str | None, forc
         raise InduceError("only one of MODEL and TABLE can come from standard input")
     streams.claim_outputs([output], [model, *input_paths(table)], force)
     loaded = load_model(model)
-    inputs = read_inputs(loaded, read_sheet(table, reading, to_score=True), reading)
+    sheet = read_sheet(table, reading, to_score=True, wanted=loaded.encoding.spans())
+    inputs = read_inputs(loaded, sheet, reading)
     streams.warn(*inputs.notices)
     return loaded, inputs
 
@@ -39,18 +41,18 @@ def _open(model: str, table: str, reading: ReadOptions, output: str | None, forc
 def predict(model: str, table: str, reading: ReadOptions, output: str | None, force: bool) -> None:
     """Score the rows of TABLE with the network in MODEL.
 
-    The result is CSV: the rows as they came, then predicted and confidence. Columns are matched by name.
+    The result is CSV: the rows as they came, then predicted and confidence. For a number, low and
+    high take the place of confidence, and are an 80% interval. Columns are matched by name.
 
     \b
     Example:
       induce net predict iris.net examples/iris.csv -o scored.csv
     """
     from induce.neural.scoring import score
-    from induce.tables.writing import with_results
 
     loaded, inputs = _open(model, table, reading, output, force)
     results, verdict = score(loaded, inputs, reading)
-    streams.write(with_results(inputs.sheet, results), output)
+    streams.write_table(inputs.sheet, results, output)
     streams.say(f"Scored {count(len(inputs.sheet), 'row')}{verdict and '; '}{verdict}.")
     streams.warn(*inputs.guesses)
 
