@@ -71,6 +71,7 @@ class AttributeSets(BitStrings):
         """`tolerance` is the percentage points of accuracy that may be lost."""
         check_limits({"tolerance": TOLERANCE, "folds": FOLDS}, tolerance=tolerance, folds=folds)
         self._tolerance, self._all_names = tolerance / 100, [column.name for column in table.attributes]
+        self.class_name = table.classes.name
         usable = [column for column in table.attributes if not column.set_aside]
         if not usable or len(table) < 2:
             raise InduceError("choosing needs two rows, and an attribute that is not an identifier", table.source)

@@ -81,7 +81,7 @@ def select(
     except KeyboardInterrupt:
         run.interrupted = True
         streams.show("Interrupted; this is the search's best, without its final trial.")
-    command = _build_command(table, reading._replace(class_name=cases.classes.name), choice.ignore)
+    command = _build_command(table, reading._replace(class_name=problem.class_name), choice.ignore)
     if table == STANDARD_STREAM:
         streams.warn("in the command, put the table's file name in place of -")
     # The two lines are a shell script, in which a line break would end the comment.
