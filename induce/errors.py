@@ -22,6 +22,8 @@ def for_command(message: str) -> str:
         name, value = _FLAGS.get(found[1], found[1]).replace("_", "-"), found[2]
         if (name, value) == ("exact", "False"):
             return "--prune"
+        if len(name) == 1:
+            return f"-{name} {value}".strip()
         return f"--{'no-' * (value == 'False')}{name}" if value in ("", "True", "False") else f"--{name} {value}"
 
     return _OPTION.sub(flag, message)

@@ -15,7 +15,7 @@ def _plain(text: str) -> str:
 
 
 def _folded(text: str) -> str:
-    return "".join(_plain(text).casefold().split())
+    return "".join(_plain(text).strip("'").casefold().split())
 
 
 def _without_zero_decimals(text: str) -> str:
@@ -33,7 +33,7 @@ def _truth(text: str) -> bool | None:
 def value_finder(values: Iterable[str]) -> Callable[[str], str | None]:
     """A function from a text to the one value that it means, or to None if no value or several do.
 
-    It forgives, in this order: outer blanks; letter case and spacing; 2.0 for 2; 2134 for 02134;
+    It forgives, in this order: outer blanks; letter case, spacing and single quotes; 2.0 for 2; 2134 for 02134;
     and 1, true and yes for each other, as 0, false and no.
     """
     values = list(dict.fromkeys(values))

@@ -1,72 +1,45 @@
 """`induce describe`."""
 
-from typing import Any
-
 import click
-import numpy as np
 
 from induce.cli import streams
 from induce.cli.options import FILE, json_option, output_options, table_options
-from induce.errors import InduceError
-from induce.learn.profile import Profile, profile
-from induce.tables.reading import input_paths, open_source, table_from
-from induce.tables.table import Column, ReadOptions, Table
-from induce.values import spell
-from induce.words import count, listing, on_lines, quoted
+from induce.tables.describing import Description, describe_source
+from induce.tables.reading import input_paths, open_source
+from induce.tables.table import ReadOptions
+from induce.words import count, on_lines, quoted
+
+_MOST_CLASSES_SHOWN = 30
 
 
-def _counts(column: Column) -> dict[str, int]:
-    """Each value's rows, the commonest first."""
-    counts = np.bincount(column.data[~column.blanks()], minlength=len(column.values))
-    return {column.values[code]: int(counts[code]) for code in (-counts).argsort(kind="stable")}
+def _class_lines(found: Description) -> list[str]:
+    if found.target is None:
+        return []
+    which = f"The class is {quoted(found.target.name)} ({found.class_reason})"
+    if not found.classes:
+        return [f"{which}, a number from {found.target.values}.", ""]
+    shares = [[value, f"{size:,}", f"{size / found.rows:.1%}"] for value, size in found.classes.items()]
+    shown = streams.aligned(shares[:_MOST_CLASSES_SHOWN]) + ["..."] * (len(shares) > _MOST_CLASSES_SHOWN)
+    return [f"{which}, with {count(len(shares), 'value')}:", *(f"  {line}" for line in shown), ""]
 
 
-def _values(column: Column) -> str:
-    if not column.ordered:
-        return listing((value if len(value) < 25 else value[:21] + "..." for value in _counts(column)), 5)
-    known = column.data[~column.blanks()]
-    return f"{spell(known.min(), column.kind)} to {spell(known.max(), column.kind)}" if len(known) else ""
-
-
-def _facts(table: Table, found: Profile) -> dict[str, Any]:
-    return {
-        "rows": len(table),
-        "class": table.target and table.target.name,
-        "classes": _counts(table.target) if table.target else {},
-        "columns": [
-            {
-                "name": column.name,
-                "type": column.kind.value,
-                "distinct": distinct,
-                "blanks": blanks,
-                "gain": gain,
-                "values": _values(column),
-                "set_aside": column.set_aside,
-            }
-            for column, distinct, blanks, gain in found.columns
-        ],
-        "duplicates": table.lines[found.duplicates].tolist(),
-        "contradictions": [table.lines[rows].tolist() for rows in found.contradictions],
-    }
-
-
-def _report(table: Table, facts: dict[str, Any]) -> list[str]:
-    rows: list[list[object]] = [["column", "type", "distinct", "blanks", "gain (bits)", "values"]]
-    for it in facts["columns"]:
-        gain = "-" if it["gain"] is None else f"{it['gain']:.3f}"
-        values = f"set aside: {it['set_aside']}" if it["set_aside"] else it["values"]
-        rows.append([it["name"], it["type"], f"{it['distinct']:,}", f"{it['blanks']:,}", gain, values])
-    lines = [f"{table.source}: {count(len(table), 'row')}", "", *streams.aligned(rows, left=(0, 1, 5)), ""]
-    if table.target:
-        shares = [[value, f"{size:,}", f"{size / len(table):.1%}"] for value, size in facts["classes"].items()]
-        lines.append(
-            f"The class is {quoted(table.target.name)} ({table.class_reason}), with {count(len(shares), 'value')}:"
-        )
-        lines += [f"  {line}" for line in streams.aligned(shares[:30])] + ["  ..."] * (len(shares) > 30) + [""]
-    repeats, disputes = facts["duplicates"], facts["contradictions"]
-    lines.append(f"Duplicates: {count(len(repeats), 'row')} ({on_lines(repeats)})" if repeats else "Duplicates: none")
-    lines.append(f"Contradictions: {count(len(disputes), 'case') if disputes else 'none'}")
-    return lines + [f"  {on_lines(group)} give one case different classes" for group in disputes[:5]]
+def _report(found: Description) -> list[str]:
+    rows = [["column", "type", "distinct", "blanks", "gain (bits)", "values"]]
+    for it in found.columns:
+        gain = "-" if it.gain is None else f"{it.gain:.3f}"
+        values = f"set aside: {it.set_aside}" if it.set_aside else it.values
+        rows.append([it.name, it.type, f"{it.distinct:,}", f"{it.blanks:,}", gain, values])
+    repeats, disputes = found.duplicates, found.contradictions
+    return [
+        f"{found.source}: {count(found.rows, 'row')}",
+        "",
+        *streams.aligned(rows, left=(0, 1, 5)),
+        "",
+        *_class_lines(found),
+        f"Duplicates: {count(len(repeats), 'row')} ({on_lines(repeats)})" if repeats else "Duplicates: none",
+        f"Contradictions: {count(len(disputes), 'case') if disputes else 'none'}",
+        *(f"  {on_lines(group)} give one case different classes" for group in disputes[:5]),
+    ]
 
 
 @click.command()
@@ -83,17 +56,9 @@ def describe(table: str, as_json: bool, reading: ReadOptions, output: str | None
       induce describe examples/support.csv
     """
     streams.claim_outputs([output], input_paths(table), force)
-    source = open_source(table, reading)
-    try:
-        cases = table_from(source, reading)
-        cases.classes  # noqa: B018
-    except InduceError as fault:
-        # A table whose class is in doubt is just the kind that people want described.
-        cases = table_from(source, reading, needs_class=False)
-        streams.warn(fault.cause)
-    streams.warn(*cases.notices)
-    facts = _facts(cases, profile(cases))
+    found = describe_source(open_source(table, reading), reading)
+    streams.warn(*found.notices)
     if as_json:
-        streams.write_json(facts, output)
+        streams.write_json(found.to_json(), output)
     else:
-        streams.write_lines(_report(cases, facts), output)
+        streams.write_lines(_report(found), output)

@@ -54,7 +54,7 @@ def _run_table(
     from induce.tables.writing import scored_file
 
     run = TableRun(controller, given, reading, explain)
-    streams.write(scored_file(run.scored(read_batches(path, reading)), output), output)
+    streams.write(scored_file(run.scored(read_batches(path, reading, wanted=controller.needed)), output), output)
     streams.say(f"Evaluated {count(run.rows, 'row')}.")
     streams.warn(*run.warnings())
 

@@ -58,6 +58,8 @@ _table_options = together(
     click.option("--nominal", multiple=True, metavar="A,B", help="Columns to read as symbols."),
     click.option("--numeric", multiple=True, metavar="A,B", help="Columns to read as numbers."),
     click.option("--weight", metavar="COLUMN", help="The column that says how much each row counts."),
+    click.option("--missing", multiple=True, metavar="A,B", help='Cells that mean "not known".'),
+    click.option("--header-rows", type=click.IntRange(0), metavar="N", help="The number of header rows; 0 for none."),
     click.option(
         "--format",
         type=click.Choice(FORMATS, case_sensitive=False),

@@ -50,7 +50,7 @@ class Request(NamedTuple):
     def check(self, rows: int) -> None:
         """Refuse what cannot be done, before the rows are worked on."""
         if self.k and self.distance is not None:
-            raise InduceError(f"-k and {option('distance')} each say where to cut; choose one")
+            raise InduceError(f"{option('k')} and {option('distance')} each say where to cut; choose one")
         if self.method == "agnes":
             check_size(rows, self.linkage)
 
@@ -72,8 +72,8 @@ class Clustering(NamedTuple):
 def check_k(points: Array, k: int | None) -> None:
     if k and (different := count_distinct(points, k)) < k:
         raise InduceError(
-            f"-k {k} asks for more clusters than the {count(different, 'different row')} can make; "
-            f"give -k {different} or less"
+            f"{option('k', k)} asks for more clusters than the {count(different, 'different row')} can make; "
+            f"give {option('k', different)} or less"
         )
 
 

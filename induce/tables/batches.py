@@ -6,7 +6,7 @@ Each batch goes to the ordinary reader below a copy of the file's header, so it 
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 from typing import BinaryIO
 
@@ -14,8 +14,11 @@ import polars as pl
 
 from induce.errors import InduceError
 from induce.files import STANDARD_STREAM, source_name
+from induce.notices import Layout
 from induce.tables.formats import BY_EXTENSION
-from induce.tables.reading import OPENINGS, Source, find_table, read_sheet, sheet_from
+from induce.tables.formats.delimited import read_delimited
+from induce.tables.formats.recognising import format_of, is_packed
+from induce.tables.reading import find_table, read_sheet, sheet_from, source_of
 from induce.tables.sheet import Sheet
 from induce.tables.table import ReadOptions
 from induce.words import listing, quoted
@@ -24,7 +27,6 @@ BATCH_BYTES = 1 << 19
 _MOST_LINES_IN_A_CELL = 10_000
 # A quote opens a cell only at its start; elsewhere, as in `3" nail`, it is a character like any other.
 _CLOSED_CELLS = re.compile(rb'(?:[^"]++|(?<=[^,;|\s])"|"[^"]*+(?:""[^"]*+)*+")*+')
-_LINE_NUMBERS = re.compile(r"\blines? [0-9][0-9, and]*(?:more)?")
 
 
 def _closed_up_to(content: bytes, start: int = 0) -> int:
@@ -53,20 +55,9 @@ def _pieces(file: BinaryIO, first: bytes, size: int) -> Iterator[bytes]:
     yield piece + following
 
 
-def _renumbered(notice: str, shift: int) -> str:
-    def shifted(lines: re.Match[str]) -> str:
-        return re.sub(r"[0-9]++(?![0-9,]* more)", lambda line: str(int(line[0]) + shift), lines[0])
-
-    return _LINE_NUMBERS.sub(shifted, notice)
-
-
-def _later_batch(source: Source, options: ReadOptions, first: Sheet, shift: int) -> Sheet:
-    try:
-        sheet = sheet_from(source, options, verbatim=True)
-    except InduceError as fault:
-        raise InduceError(fault.cause, fault.source, fault.line and fault.line + shift) from None
-    sheet.lines = sheet.lines + shift
-    sheet.notices = [_renumbered(notice, shift) for notice in sheet.notices if "above the header" not in notice]
+def _later_batch(content: bytes, options: ReadOptions, first: Sheet, shift: int) -> Sheet:
+    sheet = read_delimited(content, first.source, options, verbatim=True, to_score=True, first_line=1 + shift)
+    sheet.notices = [notice for notice in sheet.notices if not isinstance(notice, Layout)]
     # The reader drops a column that has neither name nor cells, which may be so in only some batches.
     if extra := [name for name in sheet.names if name not in first.names]:
         cause = f"{listing(map(quoted, extra))} has cells below here but no name; give it one in the header"
@@ -76,20 +67,18 @@ def _later_batch(source: Source, options: ReadOptions, first: Sheet, shift: int)
     return sheet
 
 
-def _batches(path: str, file: BinaryIO, options: ReadOptions, size: int) -> Iterator[Sheet]:
+def _batches(path: str, file: BinaryIO, options: ReadOptions, size: int, wanted: Iterable[str]) -> Iterator[Sheet]:
     opening = _whole_rows(file, size)
-    if not (options.format or BY_EXTENSION.get(os.path.splitext(path)[1].lower()) == "csv"):
-        for form, pattern in OPENINGS.items():
-            if re.match(pattern, opening[:100_000].removeprefix(b"\xef\xbb\xbf")):
-                yield sheet_from(Source(path, opening + file.read(), form), options, verbatim=True)
-                return
+    if is_packed(opening) or format_of(path, opening, source_name(path), options) not in ("csv", "tsv"):
+        yield sheet_from(source_of(path, opening + file.read(), options), options, True, True, wanted)
+        return
     pieces = _pieces(file, opening, size)
-    yield (first := sheet_from(Source(path, piece := next(pieces), "csv"), options, verbatim=True))
+    yield (first := read_delimited(piece := next(pieces), source_name(path), options, verbatim=True, to_score=True))
     lines = piece.splitlines(keepends=True)
     head = lines[: first.lines[0] - 1] if len(first) else lines
     shift = len(lines) - len(head)
     for piece in pieces:
-        yield _later_batch(Source(path, b"".join([*head, piece]), "csv"), options, first, shift)
+        yield _later_batch(b"".join([*head, piece]), options, first, shift)
         shift += piece.count(b"\n")
 
 
@@ -102,13 +91,15 @@ def _can_be_cut(path: str, options: ReadOptions) -> bool:
         return False
 
 
-def read_batches(path: str, options: ReadOptions, size: int = BATCH_BYTES) -> Iterator[Sheet]:
-    """What `read_sheet` gives, in pieces of about `size` bytes. Formats other than CSV come in one piece."""
+def read_batches(
+    path: str, options: ReadOptions, size: int = BATCH_BYTES, wanted: Iterable[str] = ()
+) -> Iterator[Sheet]:
+    """The rows to score, in pieces of about `size` bytes. Formats other than CSV come in one piece."""
     if not _can_be_cut(path := find_table(path), options):
-        yield read_sheet(path, options)
+        yield read_sheet(path, options, to_score=True, wanted=wanted)
         return
     try:
         with nullcontext(sys.stdin.buffer) if path == STANDARD_STREAM else open(path, "rb") as file:
-            yield from _batches(path, file, options, size)
+            yield from _batches(path, file, options, size, wanted)
     except OSError as fault:
         raise InduceError(f"cannot be read: {fault.strerror}", source_name(path)) from None

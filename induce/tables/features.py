@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from induce.errors import InduceError
+from induce.errors import InduceError, option
 from induce.parallel import each
 from induce.tables.table import Array, Column, Table
 from induce.values import Kind, Value
@@ -53,6 +53,7 @@ class Coding(NamedTuple):
 
     def fill(self, features: Array, column: Column) -> None:
         """Write the column into `features`, which has a row for each feature."""
+        column = column.as_numbers()
         if self.kind is Kind.SYMBOL:
             position = dict.fromkeys(self.rare, len(self.values)) | {v: at for at, v in enumerate(self.values)}
             codes = np.array([*(position.get(value, -1) for value in column.values), -1], np.int32)[column.data]
@@ -93,7 +94,8 @@ class Encoding(NamedTuple):
         rows = len(by_name[self.codings[0].name].data)
         if rows * self.width > MAX_CELLS:
             size = f"{count(rows, 'row')} of {count(self.width, 'input')}"
-            raise InduceError(f"{size} are over the limit of {MAX_CELLS:,} cells; use fewer rows, or --ignore columns")
+            mend = f"use fewer rows, or give columns to {option('ignore')}"
+            raise InduceError(f"{size} are over the limit of {MAX_CELLS:,} cells; {mend}")
         features = np.empty((self.width, rows), np.float32)
         each(lambda coding: coding.fill(features[spans[coding.name]], by_name[coding.name]), self.codings, rows)
         return np.ascontiguousarray(features.T)
@@ -181,7 +183,7 @@ def fit_encoding(
     `scale` gives them a standard deviation of 1. `mark_blanks` adds a feature to each column that has blanks.
     """
 
-    usable = [column for column in table.attributes if not column.set_aside]
+    usable = [column.as_numbers() for column in table.attributes if not column.set_aside]
     gappy = {column.name for column in usable if column.blanks().any()}
     varying = each(lambda column: _varies(column, mark_blanks), usable, len(table))
     steady = {column.name for column, varies in zip(usable, varying, strict=True) if not varies}

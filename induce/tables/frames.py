@@ -1,20 +1,38 @@
 """Data frames, and the Parquet files that store them."""
 
 import io
+from datetime import date
 
 import numpy as np
 import polars as pl
 
 from induce.errors import InduceError
+from induce.notices import TakenAsMissing
 from induce.tables.sheet import Sheet, column_names
-from induce.values import Kind
-from induce.words import quoted
+from induce.values import DAY, Kind
+from induce.words import on_lines, quoted
+
+_TICKS_A_DAY = {"ms": DAY * 10**3, "us": DAY * 10**6, "ns": DAY * 10**9}
 
 
-def _as_cells(column: pl.Series, source: str) -> tuple[pl.Series, Kind | None]:
-    name, dtype, column = column.name, column.dtype, column.alias("cell")
+def _as_text(cell: object) -> str | None:
+    """A list reads as the several choices of a form do."""
+    if isinstance(cell, list):
+        return "; ".join(_as_text(item) or "" for item in cell)
+    return None if cell is None else cell.hex() if isinstance(cell, bytes) else str(cell)
+
+
+def _beyond_the_calendar(column: pl.Series) -> pl.Series:
+    """Which dates are outside the years 1 to 9999. Databases store "infinity" as such a date."""
+    unit = _TICKS_A_DAY[column.dtype.time_unit] if isinstance(column.dtype, pl.Datetime) else 1
+    first, last = ((day - date(1970, 1, 1)).days for day in (date.min, date.max))
+    return ~(column.to_physical() // unit).is_between(first, last).fill_null(True)
+
+
+def _as_cells(column: pl.Series) -> tuple[pl.Series, Kind | None]:
+    dtype, column = column.dtype, column.alias("cell")
     if dtype.is_nested() or dtype in (pl.Binary, pl.Object):
-        raise InduceError(f"the column {quoted(name)} holds {dtype}, not single values", source)
+        return pl.Series([_as_text(cell) for cell in column.to_list()], dtype=pl.String), Kind.SYMBOL
     if dtype.is_float() or dtype.is_decimal():
         # By way of its text, a 32-bit 0.1 stays 0.1 and does not become 0.10000000149.
         exact = column.cast(pl.String) if dtype == pl.Float32 else column
@@ -25,7 +43,9 @@ def _as_cells(column: pl.Series, source: str) -> tuple[pl.Series, Kind | None]:
         naive = column.dt.convert_time_zone("UTC") if dtype.time_zone else column
         return naive.dt.to_string("%Y-%m-%d %H:%M:%S%.f"), Kind.DATE
     if dtype == pl.Duration:
-        return column.dt.total_microseconds() / 1e6, Kind.NUMBER
+        return column.dt.total_microseconds() / 1e6, Kind.TIME
+    if dtype == pl.Time:
+        return column.dt.to_string("%H:%M:%S%.f"), Kind.TIME
     declared = Kind.DATE if dtype == pl.Date else Kind.SYMBOL
     return column.cast(pl.String), None if dtype == pl.String else declared
 
@@ -33,13 +53,17 @@ def _as_cells(column: pl.Series, source: str) -> tuple[pl.Series, Kind | None]:
 def sheet_of_frame(frame: pl.DataFrame, source: str) -> Sheet:
     """Rows are numbered from 1. Text columns are typed by their content, as in a CSV file."""
     names = column_names(frame.columns, source)
-    columns, kinds = [], {}
+    columns, kinds, notices = [], {}, list[str]()
     for name, column in zip(names, frame.get_columns(), strict=True):
-        cells, kind = _as_cells(column, source)
+        if column.dtype in (pl.Date, pl.Datetime) and (beyond := _beyond_the_calendar(column)).any():
+            lines = on_lines((beyond.arg_true() + 1).to_list())
+            notices.append(TakenAsMissing(f"beyond the calendar, so taken as missing: {quoted(name)} on {lines}"))
+            column = column.clone().scatter(beyond.arg_true(), None)
+        cells, kind = _as_cells(column)
         columns.append(cells.alias(name))
         if kind:
             kinds[name] = kind
-    return Sheet(source, pl.DataFrame(columns), np.arange(1, len(frame) + 1), frame.columns, kinds)
+    return Sheet(source, pl.DataFrame(columns), np.arange(1, len(frame) + 1), frame.columns, kinds, notices=notices)
 
 
 def read_parquet(content: bytes, source: str) -> Sheet:

@@ -6,15 +6,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from induce.errors import InduceError
+from induce.errors import InduceError, option
+from induce.notices import ReadAs, RowsSkipped, UnseenValues
 from induce.parallel import each
 from induce.same_value import value_finder
 from induce.tables.sheet import Sheet
-from induce.tables.table import Column, ReadOptions, Roles, Table
-from induce.tables.typing import likely_kind, typed_column
-from induce.tables.typing.cells import CellReader, Parsed
-from induce.values import Kind
+from induce.tables.table import BLANK, Column, ReadOptions, Roles, Table
+from induce.tables.typing import weights_of
+from induce.tables.typing.cells import CellReader, Parsed, without_codes
+from induce.tables.typing.kinds import likely_kind, typed_column
+from induce.values import Kind, spell
 from induce.words import Matcher, listing, nearest, on_lines, quoted
+
+_OTHER_SCALE = 10
+"""Percentages this many times a model's largest bound are nearer to a hundred times it than to it."""
 
 
 class Expected(NamedTuple):
@@ -28,19 +33,55 @@ class Expected(NamedTuple):
     """Whether a column of dates will do for numbers. It then comes back as dates."""
 
 
-def _with_known_spellings(column: Column, known: Sequence[str]) -> Column:
-    find = value_finder(known)
-    return column.renamed([find(value) or value for value in column.values])
-
-
 def find_columns(sheet: Sheet, wanted: Collection[str], options: ReadOptions) -> dict[str, str]:
     """For each wanted name, the sheet's column. A column serves one name, and one that it is exactly comes first."""
-    ignored = Roles.of(options._replace(class_name=None), sheet.names, sheet.source).ignored
+    ignored = Roles.of(ReadOptions(ignore=options.ignore), sheet.names, sheet.source).ignored
     names = set(sheet.names).difference(ignored)
     spare = Matcher(names.difference(wanted))
     found = {name: name if name in names else spare.find(name) for name in wanted}
     claims = Counter(found.values())
     return {name: column for name, column in found.items() if column is not None and claims[column] == 1}
+
+
+def _absence(sheet: Sheet, absent: list[str], wanted: Collection[str], taken: Collection[str]) -> InduceError:
+    without_ignoring = find_columns(sheet, wanted, ReadOptions())
+    if left_out := [quoted(name) for name in absent if name in without_ignoring]:
+        return InduceError(f"the model needs {listing(left_out)}, which {option('ignore')} names", sheet.source)
+    close = nearest(absent[0], [name for name in sheet.names if name not in taken])
+    hint = f"; is {quoted(close)} meant to be {quoted(absent[0])}?" if close else ""
+    needed = listing(map(quoted, absent), last="or")
+    return InduceError(f"there is no column called {needed}, which the model needs{hint}", sheet.source)
+
+
+def _check_scale(reader: CellReader, column: Column, bounds: Sequence[float]) -> ReadAs | None:
+    """45% is read as 45, but a model that was learned from stored fractions takes it for 0.45."""
+    largest = max(map(abs, bounds), default=0)
+    if not largest or column.kind is not Kind.NUMBER or not any("%" in it for it in reader.sample(column.name, 50)):
+        return None
+    sizes = np.abs(column.data[~column.blanks() & (column.data != 0)])
+    scales = (
+        f"{quoted(column.name)} holds percentages, where 45% is 45, but the model's bounds reach only {spell(largest)}"
+    )
+    if len(sizes) and np.median(sizes) > _OTHER_SCALE * largest:
+        raise InduceError(
+            f"{scales}, as if 45% were 0.45; build it again, or give the column to {option('numeric')} "
+            "if the two are on one scale",
+            reader.sheet.source,
+        )
+    return ReadAs(f"{scales}; if it took 45% for 0.45, build it again") if largest <= 1 else None
+
+
+def _read_as_expected(reader: CellReader, name: str, expected: Expected, as_written: bool) -> Parsed:
+    if expected.kind is not Kind.SYMBOL:
+        dated = expected.or_date and likely_kind(reader.sample(name)) is Kind.DATE
+        parsed = reader.ordered(name, Kind.DATE if dated else expected.kind, expected.unit, expected.bounds)
+        return parsed if as_written else without_codes(parsed, expected.bounds)
+    if not expected.values:
+        # Rules that only ask whether it is blank do not say if it is a number, among which NA is a blank.
+        return typed_column(reader, name)
+    parsed = Parsed(reader.symbols(name)) if as_written else reader.words(name, expected.values)
+    find = value_finder(expected.values)
+    return parsed._replace(column=parsed.column.renamed([find(value) or value for value in parsed.column.values]))
 
 
 def match_columns(
@@ -49,56 +90,61 @@ def match_columns(
     """The expected columns, and notices about cells that did not fit. Unseen symbols are kept."""
     found = find_columns(sheet, expected, options)
     if absent := [name for name in expected if name not in found and name not in optional]:
-        if left_out := find_columns(sheet, absent, options._replace(ignore=())):
-            raise InduceError(f"the model needs {listing(map(quoted, left_out))}, which --ignore names", sheet.source)
-        close = nearest(absent[0], [name for name in sheet.names if name not in found.values()])
-        hint = f"; is {quoted(close)} meant to be {quoted(absent[0])}?" if close else ""
-        needed = listing(map(quoted, absent), last="or")
-        raise InduceError(f"there is no column called {needed}, which the model needs{hint}", sheet.source)
+        raise _absence(sheet, absent, expected, found.values())
     reader = CellReader(sheet, options)
+    as_written = Roles.of(options._replace(class_name=None, weight=None), sheet.names, sheet.source).kinds
 
-    def read(name: str) -> Column | Parsed:
-        kind, values = expected[name].kind, expected[name].values
-        if expected[name].or_date and likely_kind(reader.sample(found[name])) is Kind.DATE:
-            kind = Kind.DATE
-        if kind is Kind.SYMBOL and not values:
-            # Rules that only ask whether it is blank do not say if it is a number, among which NA is a blank.
-            return typed_column(reader, found[name], sheet.kinds.get(found[name]))
-        if kind is Kind.SYMBOL:
-            return _with_known_spellings(reader.symbols(found[name]), values)
-        return reader.ordered(found[name], kind)
+    def read(name: str) -> Parsed:
+        return _read_as_expected(reader, found[name], expected[name], found[name] in as_written)
 
     typed = dict(zip(found, each(read, found, len(sheet)), strict=True))
-    columns = {
-        name: (item.column if isinstance(item, Parsed) else item)._replace(name=name) for name, item in typed.items()
-    }
-    return columns, reader.notices([item for item in typed.values() if isinstance(item, Parsed)])
+    doubts = [
+        _check_scale(reader, it.column, expected[name].bounds)
+        for name, it in typed.items()
+        if found[name] not in as_written
+    ]
+    columns = {name: it.column._replace(name=name) for name, it in typed.items()}
+    return columns, [*reader.notices(list(typed.values())), *filter(None, doubts)]
 
 
-def unseen_values(column: Column, known: Sequence[str], sheet: Sheet) -> str | None:
-    """Words for a notice about the column's values that are not among the known ones."""
+def unseen_values(column: Column, known: Sequence[str], sheet: Sheet) -> UnseenValues | None:
+    """A notice about the column's values that are not among the known ones."""
     familiar = set(known)
     codes = [code for code, value in enumerate(column.values) if value not in familiar]
     if not codes:
         return None
     lines = sheet.lines[np.isin(column.data, codes)].tolist()
     values = listing((quoted(column.values[code]) for code in codes), 3)
-    return f"{quoted(column.name)} has {values} ({on_lines(lines)}), but the known values are {listing(known, 8)}"
+    return UnseenValues(
+        f"{quoted(column.name)} has {values} ({on_lines(lines)}), but the known values are {listing(known, 8)}"
+    )
+
+
+def _coded_like(model: Column, column: Column) -> Column:
+    """With the model's values first, and under its codes."""
+    if column.ordered or model.ordered:
+        return column
+    codes = {value: code for code, value in enumerate(dict.fromkeys(model.values + column.values))}
+    data = np.array([*(codes[value] for value in column.values), BLANK], np.int32)[column.data]
+    return column._replace(data=data, values=tuple(codes), was_numbers=model.was_numbers)
 
 
 def table_like(model: Table, sheet: Sheet, options: ReadOptions) -> Table:
-    """The sheet with the columns and types of another table. Its classes begin with that table's."""
-    usable = [column for column in model.attributes if not column.set_aside]
-    expected = {column.name: Expected(column.kind, column.values) for column in (*model.attributes, model.classes)}
-    optional = expected.keys() - {column.name for column in (*usable, model.classes)}
-    columns, notices = match_columns(sheet, expected, options, optional)
-    found = columns.pop(model.classes.name)
-    values = tuple(dict.fromkeys(model.classes.values + found.values))
-    codes = np.array([*map(values.index, found.values), -1])[found.data]
-    classes = found._replace(data=codes, values=values)
-    table = Table(sheet.source, list(columns.values()), classes, sheet.lines, notices=sheet.notices + notices)
-    if (unclassed := classes.blanks()).all():
-        raise InduceError(f"no row gives a value for the class {quoted(classes.name)}", sheet.source)
+    """The sheet with the columns and types of another table. Its values and classes begin with that table's."""
+    goal = model.target or model.classes
+    models = {column.name: column for column in (*model.attributes, goal)}
+    expected = {name: Expected(column.kind, column.values, column.unit) for name, column in models.items()}
+    columns, notices = match_columns(sheet, expected, options, [name for name in models if models[name].set_aside])
+    columns = {name: _coded_like(models[name], column) for name, column in columns.items()}
+    target = columns.pop(goal.name)
+    notices = [*sheet.notices, *notices, *filter(None, [unseen_values(target, goal.values, sheet)])]
+    weighted = options.weight and find_columns(sheet, [options.weight], ReadOptions())
+    roles = Roles.of(ReadOptions(weight=options.weight if weighted else None), sheet.names, sheet.source)
+    weights = weights_of(CellReader(sheet, options), roles)
+    table = Table(sheet.source, list(columns.values()), target, sheet.lines, notices=notices, weights=weights)
+    if (unclassed := target.blanks()).all():
+        raise InduceError(f"no row gives a value for the class {quoted(target.name)}", sheet.source)
     if unclassed.any():
-        table.notices.append(f"skipped {on_lines(sheet.lines[unclassed].tolist())} of {sheet.source}, without a class")
-    return table.take(~unclassed)
+        lines = on_lines(sheet.lines[unclassed].tolist())
+        notices.append(RowsSkipped(f"skipped {lines} of {sheet.source}, without a class"))
+    return table.take(~unclassed if weights is None else ~unclassed & (weights > 0))

@@ -4,26 +4,20 @@ Readers are imported on demand, because an `.ex` file must not pay for loading p
 """
 
 import os
-import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 from induce.errors import InduceError
-from induce.files import STANDARD_STREAM, decode, read_bytes, source_name
-from induce.tables.formats import BY_EXTENSION, FORMATS, c45_pair
-from induce.tables.table import ReadOptions, Table
+from induce.files import decode, read_bytes, source_name
+from induce.tables.formats import BY_EXTENSION, c45_pair
+from induce.tables.formats.recognising import format_of, unpacked
+from induce.tables.table import ReadOptions, Table, listed
 
 if TYPE_CHECKING:
     from induce.tables.formats.ex import ExampleFile
     from induce.tables.sheet import Sheet
 
 MAX_EX_BYTES = 64 << 20
-OPENINGS = {
-    "parquet": rb"PAR1",
-    "xlsx": rb"PK\x03\x04|\xd0\xcf\x11\xe0",
-    "ex": rb"(?i)\s*+(?:\(\*|[^\r\n]*?:[ \t]*number[ \t]*(?:[,\r\n]|\(\*))",
-    "arff": rb"(?i)(?:\s|%[^\r\n]*+)*+@relation\b",
-}
 _DEFAULTS = ReadOptions()
 
 
@@ -50,21 +44,19 @@ def input_paths(path: str) -> list[str]:
 
 
 def open_source(path: str, options: ReadOptions = _DEFAULTS) -> Source:
+    options.check()
     path = find_table(path)
-    if options.format not in (None, *FORMATS):
-        raise InduceError(f"--format must be one of {', '.join(FORMATS)}")
-    form = options.format or BY_EXTENSION.get(os.path.splitext(path)[1].lower())
-    content = read_bytes(path, MAX_EX_BYTES if form == "ex" else None)
-    if form == "c45" and not options.format and not os.path.exists(c45_pair(path)[0]):
-        form = None
-    if form is None:
-        opening = content[:100_000].removeprefix(b"\xef\xbb\xbf")
-        if options.encoding:
-            opening = decode(content, source_name(path), options.encoding)[:100_000].encode(errors="replace")
-        form = next((name for name, pattern in OPENINGS.items() if re.match(pattern, opening)), "csv")
-    if form == "c45" and path == STANDARD_STREAM:
-        raise InduceError("a C4.5 table is two files, .names and .data, so it cannot be piped")
-    return Source(path, content, form)
+    extension = os.path.splitext(path)[1].lower()
+    if BY_EXTENSION.get(extension) == "c45" and options.header_rows is not None and not options.format:
+        # To speak of header rows is to say that the cases are plain delimited text, whatever lies beside them.
+        return Source(data := c45_pair(path)[1], read_bytes(data), "csv")
+    limit = MAX_EX_BYTES if (options.format or BY_EXTENSION.get(extension)) == "ex" else None
+    return source_of(path, read_bytes(path, limit), options)
+
+
+def source_of(path: str, content: bytes, options: ReadOptions) -> Source:
+    name, content = unpacked(path, content)
+    return Source(path, content, format_of(name, content, source_name(path), options))
 
 
 def _example_file(source: Source, options: ReadOptions) -> "ExampleFile":
@@ -72,10 +64,12 @@ def _example_file(source: Source, options: ReadOptions) -> "ExampleFile":
 
     if len(source.content) > MAX_EX_BYTES:
         raise InduceError(f"is over the {MAX_EX_BYTES >> 20} MB limit for .ex; save it as CSV", source.name)
-    return ExampleFile(decode(source.content, source.name, options.encoding), source.name)
+    return ExampleFile(decode(source.content, source.name, options.encoding), source.name, listed(options.missing))
 
 
-def sheet_from(source: Source, options: ReadOptions, verbatim: bool, to_score: bool = False) -> "Sheet":
+def sheet_from(
+    source: Source, options: ReadOptions, verbatim: bool, to_score: bool = False, wanted: Iterable[str] = ()
+) -> "Sheet":
     match source.format:
         case "ex":
             from induce.tables.sheet import sheet_of_examples
@@ -84,7 +78,7 @@ def sheet_from(source: Source, options: ReadOptions, verbatim: bool, to_score: b
         case "xlsx":
             from induce.tables.formats.workbook import read_workbook
 
-            return read_workbook(source.content, source.name, options.sheet)
+            return read_workbook(source.content, source.name, options, to_score, wanted)
         case "parquet":
             from induce.tables.frames import read_parquet
 
@@ -108,14 +102,12 @@ def read_sheet(
 ) -> "Sheet":
     """The cells as they were written, for commands that match them to a model or write them out again.
 
-    `to_score` keeps a case of which nothing is known, since a classifier has a guess even for that.
+    `to_score` keeps every row that may be a case. `wanted` names the model's columns, which choose among sheets.
     """
-    return sheet_from(open_source(path, options), options, verbatim=True, to_score=to_score)
+    return sheet_from(open_source(path, options), options, verbatim=True, to_score=to_score, wanted=wanted)
 
 
 def table_from(source: Source, options: ReadOptions, needs_class: bool = True) -> Table:
-    if source.path.lower().endswith(".kb") and not options.format:
-        raise InduceError("this is a knowledge base, and a table of cases is needed here", source.name)
     if source.format == "ex":
         from induce.tables.formats.ex import table_of_examples
 

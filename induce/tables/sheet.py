@@ -1,5 +1,6 @@
 """A Sheet: named columns of cells, before anything is decided about their types."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
@@ -8,10 +9,11 @@ import numpy as np
 import polars as pl
 
 from induce.errors import InduceError
+from induce.notices import Layout, RowsSkipped
 from induce.tables.formulas import unguarded
-from induce.tables.table import Array
+from induce.tables.table import BLANK, Array
 from induce.values import Kind
-from induce.words import count, on_lines, quoted, tidy
+from induce.words import count, listing, on_lines, quoted, tidy
 
 if TYPE_CHECKING:
     from induce.tables.formats.ex import ExampleFile
@@ -38,6 +40,13 @@ class Sheet:
     repeats: Array | None = None
     """How many cases each row stands for."""
     notices: list[str] = field(default_factory=list)
+    weights: Array | None = None
+    """How much each row counts, where the format says so."""
+
+    def __post_init__(self) -> None:
+        named = zip(self.names, self.headings, strict=False)
+        if copies := [quoted(name) for name, heading in named if tidy(unguarded(heading)) not in (name, "")]:
+            self.notices.append(Layout(f"some columns share a name, so the later ones are called {listing(copies)}"))
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -50,28 +59,44 @@ class Sheet:
         """A column's cells, under a name that polars cannot take for a pattern, as it does `*` and `^a$`."""
         return self.cells.get_column(name).alias("cell")
 
+    def fault(self, row: int, cause: str) -> InduceError:
+        return InduceError(cause, self.source, int(self.lines[row]))
+
     def drop_rows(self, unwanted: Array, what: str = "") -> None:
         """Leave rows out, with a notice if `what` describes them."""
         if not unwanted.any():
             return
         if what:
             lines = self.lines[unwanted].tolist()
-            self.notices.append(f"skipped {count(len(lines), 'row')} {what} ({on_lines(lines)})")
+            self.notices.append(RowsSkipped(f"skipped {count(len(lines), 'row')} {what} ({on_lines(lines)})"))
         self.cells = self.cells.filter(pl.Series(~unwanted))
         self.lines = self.lines[~unwanted]
         self.repeats = None if self.repeats is None else self.repeats[~unwanted]
+        self.weights = None if self.weights is None else self.weights[~unwanted]
+
+
+def encoded(cells: pl.Series) -> tuple[Array, list[str]]:
+    """Codes into the distinct texts, which are in order of first appearance."""
+    categories = cells.cast(pl.Categorical(pl.Categories.random()))
+    distinct = categories.drop_nulls().unique(maintain_order=True)
+    physical = distinct.to_physical().to_numpy()
+    new_code = np.full(int(physical.max(initial=0)) + 2, BLANK, np.int32)
+    new_code[physical] = np.arange(len(physical))
+    return new_code[categories.to_physical().fill_null(len(new_code) - 1).to_numpy()], distinct.to_list()
 
 
 def column_names(headings: Sequence[str], source: str, line: int | None = None) -> list[str]:
+    """A name for each heading. A column without one is `column 3`, and a second `x` is `x (2)`."""
     if len(headings) > MAX_COLUMNS:
         raise InduceError(f"has {len(headings):,} columns; the limit is {MAX_COLUMNS:,}", source, line)
-    names: dict[str, int] = {}
-    for position, heading in enumerate(headings, 1):
-        name = tidy(unguarded(heading)) or f"column {position}"
-        if names.setdefault(name, position) != position:
-            cause = f"columns {names[name]} and {position} are both called {quoted(name)}; rename one"
-            raise InduceError(cause, source, line)
-    return list(names)
+    written = [tidy(unguarded(heading)) or f"column {position}" for position, heading in enumerate(headings, 1)]
+    taken, uses, names = set(written), Counter[str](), []
+    for name in written:
+        uses[name] += 1
+        while uses[name] > 1 and f"{name} ({uses[name]})" in taken:
+            uses[name] += 1
+        names.append(name if uses[name] == 1 else f"{name} ({uses[name]})")
+    return names
 
 
 def sheet_of_rows(

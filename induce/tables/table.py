@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from induce.errors import InduceError, option
+from induce.tables.formats import FORMATS
 from induce.values import Kind, Value, parse_number
-from induce.words import Matcher, count, quoted, suggestion
+from induce.words import Matcher, count, listing, quoted, suggestion
 
 Array = NDArray[Any]
 
@@ -144,7 +145,7 @@ class Table:
 
 
 class ReadOptions(NamedTuple):
-    """How to read a table; each field is the command-line option of the same name."""
+    """How to read a table; each field is the command's option of the same name."""
 
     class_name: str | None = None
     ignore: tuple[str, ...] = ()
@@ -156,6 +157,21 @@ class ReadOptions(NamedTuple):
     decimal: str | None = None
     dates: str | None = None
     weight: str | None = None
+    header_rows: int | None = None
+    missing: tuple[str, ...] = ()
+
+    def check(self) -> None:
+        for name, choices in ("format", FORMATS), ("decimal", ("point", "comma")), ("dates", ("dmy", "mdy")):
+            if getattr(self, name) not in (None, *choices):
+                raise InduceError(f"{option(name)} must be {listing(choices, len(choices), last='or')}")
+        if self.header_rows is not None and not (isinstance(self.header_rows, int) and self.header_rows >= 0):
+            raise InduceError(f"{option('header_rows')} must be a whole number of at least 0")
+
+
+def listed(items: Sequence[str]) -> list[str]:
+    """What an option lists. It may be one string or several, each with commas between its items."""
+    texts = [items] if isinstance(items, str) else items
+    return [item.strip() for text in texts for item in str(text).split(",") if item.strip()]
 
 
 def named_columns(asked_by: str, wanted: Sequence[str], names: Sequence[str], source: str) -> list[str]:
@@ -163,7 +179,7 @@ def named_columns(asked_by: str, wanted: Sequence[str], names: Sequence[str], so
     matcher = Matcher(names) if wanted else Matcher(())
     found = []
     for item in [wanted] if isinstance(wanted, str) else wanted:
-        for text in [item] if matcher.find(item) else filter(str.strip, item.split(",")):
+        for text in [item] if matcher.find(item) else listed(item):
             if (name := matcher.find(text)) is None:
                 raise InduceError(f"{asked_by}: no column is called {quoted(text)}; {suggestion(text, names)}", source)
             found.append(name)
@@ -180,16 +196,17 @@ class Roles(NamedTuple):
 
     @classmethod
     def of(cls, options: ReadOptions, names: Sequence[str], source: str) -> "Roles":
-        targets = named_columns("--class", [options.class_name] if options.class_name else [], names, source)
-        ignored = named_columns("--ignore", options.ignore, names, source)
-        kinds = dict.fromkeys(named_columns("--nominal", options.nominal, names, source), Kind.SYMBOL)
-        for name in named_columns("--numeric", options.numeric, names, source):
+        options.check()
+        targets = named_columns(option("class_name"), [options.class_name] if options.class_name else [], names, source)
+        ignored = named_columns(option("ignore"), options.ignore, names, source)
+        kinds = dict.fromkeys(named_columns(option("nominal"), options.nominal, names, source), Kind.SYMBOL)
+        for name in named_columns(option("numeric"), options.numeric, names, source):
             if kinds.setdefault(name, Kind.NUMBER) is Kind.SYMBOL:
-                raise InduceError(f"{quoted(name)} cannot be both --nominal and --numeric")
+                raise InduceError(f"{quoted(name)} cannot be in both {option('nominal')} and {option('numeric')}")
         if len(targets) > 1:
-            raise InduceError("--class takes one column")
+            raise InduceError(f"{option('class_name')} takes one column")
         if targets and targets[0] in ignored:
-            raise InduceError(f"{quoted(targets[0])} cannot be both the --class and in --ignore")
+            raise InduceError(f"{quoted(targets[0])} cannot be both the class and in {option('ignore')}")
         weights = named_columns(option("weight"), [options.weight] if options.weight else [], names, source)
         if len(weights) > 1 or (weights and weights == targets):
             raise InduceError(f"{option('weight')} takes one column, which is not the class")

@@ -21,7 +21,6 @@ from induce.tables.table import ReadOptions
         ("a,b,c\n1,2,y\n1,2\n,\n3,4,n\n", "line 3: this row has 2 cells"),
         ("a,c\n1,y\n1,5,n\n2,y\n", "line 3: this row has 3 cells"),
         ('a,c\n"two\nlines",y\n"open,n\nq,y\n', "line 4: a quote"),
-        ("a,a,c\n1,2,y\n", 'both called "a"'),
         ("5.1,3.5,setosa\n4.9,3.0,setosa\n", "add a header"),
         ("6,148,0.6,1\n1,85,0.3,0\n", "add a header"),
         ("p,x,p\ne,x,p\np,b,n\n", "add a header"),

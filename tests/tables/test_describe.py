@@ -32,9 +32,14 @@ def test_gain_agrees_with_scikit_learn(seed, induce, file):
 
 
 def test_a_table_without_a_usable_class_is_still_described(induce, file):
-    run = induce("describe", file("t.csv", "a,price\n" + "".join(f"p,{row}.5\n" for row in range(30))))
-    assert "continuous measurement" in run.stderr
-    assert "0.5 to 29.5" in run.stdout
+    run = induce("describe", file("t.csv", "class,target\ny,1.5\nn,2.5\n"))
+    assert "--class" in run.stderr
+    assert "1.5 to 2.5" in run.stdout
+
+
+def test_a_class_of_numbers_is_described_by_its_range(induce, file):
+    run = induce("describe", file("t.csv", "a,mass\n" + "".join(f"p,{row}.5 kg\n" for row in range(30))))
+    assert "a number from 0.5 to 29.5 kg" in run.stdout
 
 
 def test_a_star_is_not_a_blank(induce, file):

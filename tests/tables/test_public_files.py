@@ -44,7 +44,9 @@ def test_every_arff_file_has_its_declared_rows_and_types(shared):
             types = re.findall(r"""(?im)^@attribute\s+(?:'[^']*'|"[^"]*"|[^\s{]+)\s*(\w+|\{)""", head)
             table = read_table(str(path), needs_class=False)
             assert len(table) == len(re.findall(r"(?m)^[ \t]*[^%\s]", data)), path
-            assert [c.kind for c in table.attributes] == [DECLARED.get(t.lower(), Kind.SYMBOL) for t in types], path
+            assert [c.as_numbers().kind for c in table.attributes] == [
+                DECLARED.get(t.lower(), Kind.SYMBOL) for t in types
+            ], path
 
 
 @pytest.mark.parametrize("name", ["iris", "labor", "vote", "credit-g", "glass"])

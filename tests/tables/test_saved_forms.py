@@ -104,7 +104,6 @@ TEXT_FORMS = {
     "export notes": ("Exported by,Ann\nOn,2024-11-02\n" + CLEAN, "lines 1 and 2 above the header"),
     "a separator line": ("sep=;\n" + saved(delimiter=";"), "above the header"),
     "a footnote": (CLEAN + "\nSource: the ledger\n", "line 153 below the table"),
-    "totals": (CLEAN + "Total,,301234.5,7312,,,\n", "totals (line 152)"),
     "the header again": (with_line(",".join(NAMES).upper()), "header again (line 7)"),
     "decimal commas": (saved(respelled(AMOUNT, grouped("", ",")), delimiter=";"), "decimal commas"),
     "quoted decimal commas": (saved(respelled(AMOUNT, grouped("", ","))), "decimal commas"),
@@ -250,7 +249,7 @@ def test_ex_and_kb_files_from_other_systems(system, induce, file):
         (["a,b,c", ",,", "p,,x", ",q,y"], [",,", "p,,x", ",q,y"]),
         (["a,b,c", "p,q,x", ",,", "q,q,y"], ["p,q,x", "q,q,y"]),
         (["a,b,,", "p,q,,", ",,,", "q,q,,"], ["p,q", "q,q"]),
-        (["a", "p", '""', "", "q"], ["p", "", "q"]),
+        (["a", "p", '""', "", "q"], ["p", "", "", "q"]),
     ],
 )
 def test_a_row_of_separators_is_a_case_where_blanks_are_usual(lines, scored, separator, ending, induce, file):

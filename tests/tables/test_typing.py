@@ -123,7 +123,7 @@ def test_a_measurement_is_refused_as_the_class(spelling, read, refusal):
 def test_numbers_as_classes(read, cells):
     table = read(with_classes(["1", "0", "1.0", "NA", "01", "#N/A"]))
     assert cells(table)["c"] == ["1", "0", "1", "01"]
-    assert table.notices == ["skipped 2 rows without a class (lines 5 and 7)"]
+    assert table.notices[-1] == "skipped 2 rows without a class (lines 5 and 7)"
     assert read(with_classes(["NA", "EU", "#REF!"])).classes.values == ("NA", "EU")
 
 

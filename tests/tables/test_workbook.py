@@ -44,12 +44,13 @@ def test_a_merged_cell_holds_for_all_its_rows(book, cells):
 def test_choosing_a_sheet(book):
     sheets = {name: [["a", name], ["p", "y"], ["q", "n"]] for name in ("Old", "This year", "Next")}
     table = book(sheets, hidden=["Old"])
-    assert table.classes.name == "This year" and "--sheet" in table.notices[0]
+    assert table.classes.name == "This year" and "sheet=" in table.notices[0]
     assert book(sheets, sheet="next").classes.name == book(sheets, sheet="3").classes.name == "Next"
     with pytest.raises(InduceError, match='did you mean "Next"'):
         book(sheets, sheet="Nxt")
 
 
-@pytest.mark.parametrize("name", ["t.xlsx", "t.parquet"])
-def test_a_file_that_is_not_what_its_name_says(name, refusal):
-    assert "cannot be read as" in refusal("a,c\np,y\n", name)
+def test_damaged_files_are_refused(book, folder, refusal):
+    book({"A": [["a", "c"], ["p", "y"]]})
+    assert "damaged" in refusal((folder / "t.xlsx").read_bytes()[:-300], "t.xlsx")
+    assert "cannot be read as Parquet" in refusal("a,c\np,y\n", "t.parquet")

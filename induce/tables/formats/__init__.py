@@ -8,6 +8,7 @@ BY_EXTENSION = {
     ".ex": "ex",
     ".csv": "csv",
     ".tsv": "csv",
+    ".tab": "csv",
     ".xlsx": "xlsx",
     ".xlsm": "xlsx",
     ".xls": "xlsx",

@@ -16,7 +16,7 @@ from induce.words import count, quoted
 
 _MAX_CASES = 20_000_000
 _MAX_CELLS = 50_000_000
-_TOKEN = re.compile(r"""%.*|[{}]|'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|[^\s,{}%'"][^\s,{}%]*+|['"]""")
+_TOKEN = re.compile(r"""%.*|[{}]|'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|[^\s,{}%'"][^\s,{}%]*+|['"]""", re.ASCII)
 _OMITTED = ""
 """Stands for a value that a sparse row leaves out, as no token is empty."""
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
@@ -56,6 +56,8 @@ class _Attribute(NamedTuple):
         if token == "?":
             return None
         text = _unquoted(token)
+        if self.kind is Kind.NUMBER and text.lower().lstrip("+-") in ("nan", "inf", "infinity"):
+            return text  # Weka writes these. Typing takes them as missing, and says so.
         if self.kind is Kind.DATE:
             return spell(self._seconds(text), Kind.DATE)
         if self.kind is Kind.NUMBER and parse_number(text) is None:

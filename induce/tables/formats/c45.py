@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from itertools import compress
 from typing import NamedTuple
 
-from induce.errors import InduceError
+from induce.errors import InduceError, option
 from induce.files import decode, read_bytes, unix_lines
+from induce.notices import ColumnsUnused
 from induce.tables.formats import c45_pair
 from induce.tables.formats.declared import declared_sheet
 from induce.tables.sheet import Sheet
@@ -18,7 +19,7 @@ _BEFORE_COMMENT = re.compile(r"(?:[^\\|]++|\\.)*+")
 _DATA_FIELD = re.compile(r"\s*+((?:[^\\,]++|\\.)*+),")
 _WEIGHT = "case weight"
 """C5.0 keeps this name for how much each row counts, which is no attribute."""
-_TYPES = {"continuous": Kind.NUMBER, "date": Kind.DATE, "timestamp": Kind.DATE, "time": Kind.SYMBOL}
+_TYPES = {"continuous": Kind.NUMBER, "date": Kind.DATE, "timestamp": Kind.DATE, "time": Kind.TIME}
 
 
 class _Declared(NamedTuple):
@@ -86,7 +87,10 @@ def _declaration(entry: list[tuple[str, str]]) -> _Declared:
 def _schema(text: str, source: str) -> tuple[list[_Declared], str, list[str]]:
     """The columns of the data file, the name of the class, and the attributes defined by a formula."""
     entries = list(_entries(text))
-    prose = "this reads as prose, not as a C4.5 schema of classes and then 'name: type' lines"
+    prose = (
+        "this reads as prose, not as a C4.5 schema of classes and then 'name: type' lines; "
+        f"{option('header_rows', 0)} reads the cases without it, as delimited text that has no header"
+    )
     if len(entries) < 2 or any(mark not in ",." for _, mark in entries[0][1]):
         raise InduceError(prose, source, entries[0][0] if entries else None)
     columns: list[_Declared] = []
@@ -149,7 +153,9 @@ def read_c45(path: str, encoding: str | None, to_score: bool = False) -> Sheet:
         unused.remove(_WEIGHT)
         sheet.notices.append(f"left out {quoted(_WEIGHT)}: every row counts once")
     if unused:
-        sheet.notices.append(f"left out {listing(map(quoted, unused))}, as {names_path} asks")
+        sheet.notices.append(ColumnsUnused(f"left out {listing(map(quoted, unused))}, as {names_path} asks"))
     if formulas:
-        sheet.notices.append(f"left out {listing(map(quoted, formulas))}: formulas (:=) are not computed")
+        sheet.notices.append(
+            ColumnsUnused(f"left out {listing(map(quoted, formulas))}: formulas (:=) are not computed")
+        )
     return sheet

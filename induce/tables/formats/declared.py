@@ -8,7 +8,7 @@ import polars as pl
 
 from induce.errors import InduceError
 from induce.tables.sheet import Sheet, sheet_of_rows
-from induce.tables.typing.numbers import finite
+from induce.tables.typing.quantities import finite
 from induce.values import Kind
 
 

@@ -1,4 +1,4 @@
-"""CSV and TSV.
+"""Delimited text, such as CSV and TSV.
 
 polars reads a file that is one regular block of rows. It cannot say on which line a file stops being one,
 and it refuses quotes that spreadsheets accept (`3" nail`), so the standard library splits any other file.
@@ -15,9 +15,10 @@ from itertools import islice
 import numpy as np
 import polars as pl
 
-from induce.errors import InduceError
+from induce.errors import InduceError, option
 from induce.files import decode
-from induce.tables.formats.layout import HEAD_ROWS, Record, find_header, sheet_of_records, trimmed
+from induce.tables.formats.body import sheet_of_records, trimmed
+from induce.tables.formats.header import HEAD_ROWS, Header, Record, find_header
 from induce.tables.sheet import Sheet, column_names
 from induce.tables.table import Array, ReadOptions
 
@@ -35,26 +36,50 @@ def _padded_quote(separator: str) -> str:
     return f'[\n{re.escape(separator)}] ++"'
 
 
-def _records(text: str, separator: str, source: str) -> Iterator[Record]:
+def _quote_mark(text: str, separator: str) -> str:
+    """Single quotes serve in a file that has no double ones, if they close every cell that they open."""
+    if "'" not in text or '"' in text:
+        return '"'
+    edge = f"\\r\\n{re.escape(separator)}"
+    rest, cells = re.subn(f"(?<![^{edge}])'(?:[^'\\r\\n]|'')++'(?![^{edge}])", "", text)
+    return "'" if cells and not re.search(f"(?<![^{edge}])'", rest) else '"'
+
+
+def _records(text: str, separator: str, source: str, first_line: int = 1) -> Iterator[Record]:
     csv.field_size_limit(_MAX_CELL)
+    if separator == " ":
+        text = re.sub(r"(?<! ) ++(?=[\r\n]|$)", "", text)
     # Spaces belong to their cells, unless they would hide the quote that opens one.
-    padded = re.search(_padded_quote(separator), text) is not None
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=padded)
-    line = 1
+    padded = separator == " " or re.search(_padded_quote(separator), text) is not None
+    file, quote = io.StringIO(text, newline=""), _quote_mark(text, separator)
+    reader = csv.reader(file, delimiter=separator, quotechar=quote, skipinitialspace=padded)
+    line = first_line
     try:
         for cells in reader:
             yield Record(line, cells)
-            line = reader.line_num + 1
+            line = reader.line_num + first_line
     except csv.Error:
         raise InduceError("a cell here is over 1 MB long; is a quote left open?", source, line) from None
 
 
-def _all_records(text: str, separator: str, source: str) -> list[Record]:
+def _all_records(text: str, separator: str, source: str, first_line: int) -> list[Record]:
     # An open quote swallows the rest of the file, and with it this last line.
-    *records, last = _records(text + "\nend", separator, source)
+    ending = "end" if text.endswith(("\n", "\r")) else "\nend"
+    *records, last = _records(text + ending, separator, source, first_line)
     if last.cells != ["end"]:
         raise InduceError("a quote that opens in this row is never closed", source, last.line)
     return records
+
+
+def _lined_up_by_spaces(records: list[Record], source: str) -> bool:
+    """Whether spaces part columns, and are not within the values of one, as in "Ann Lee" and "34 kg"."""
+    rows = [record.cells for record in records if record.filled]
+    if len(rows) < 3 or len({len(cells) for cells in rows[1:]}) > 1 or len(rows[1]) - len(rows[0]) not in (0, 1):
+        return False
+    if len(rows[0]) != 2 or source.lower().endswith(".csv"):
+        return len(rows[0]) > 2
+    firsts, lasts = ({cells[at] for cells in rows[1:]} for at in (0, -1))
+    return len(lasts) > 1 and any(all(map(_PLAIN_NUMBER.fullmatch, cells)) for cells in (firsts, lasts))
 
 
 def _one_column_of_decimals(records: list[Record]) -> bool:
@@ -63,7 +88,7 @@ def _one_column_of_decimals(records: list[Record]) -> bool:
     return len(records[0].cells) == 1 and all(map(_COMMA_DECIMAL.fullmatch, split))
 
 
-def _head(text: str, source: str, separators: str) -> tuple[str, list[Record]]:
+def _head(text: str, source: str, separators: str, first_line: int) -> tuple[str, list[Record]]:
     """The separator that splits the first rows most evenly, and those rows."""
 
     def evenness(mark: str) -> tuple[int, bool, int]:
@@ -73,11 +98,17 @@ def _head(text: str, source: str, separators: str) -> tuple[str, list[Record]]:
 
     if declared := re.match(r'"?sep=(.)"?[\r\n]', text):
         separators = declared[1]
-    heads = {mark: list(islice(_records(text, mark, source), HEAD_ROWS)) for mark in separators}
+
+    def split_at(mark: str) -> list[Record]:
+        return list(islice(_records(text, mark, source, first_line), HEAD_ROWS))
+
+    heads = {mark: split_at(mark) for mark in separators}
     best = max(heads, key=evenness)
     if best == "," and ";" in heads and _one_column_of_decimals(heads[best]):
         return ";", heads[";"]
-    return (best if evenness(best)[0] or len(heads) == 1 else ","), heads[best]
+    if evenness(best)[0] or len(heads) == 1:
+        return best, heads[best]
+    return (" ", spaced) if _lined_up_by_spaces(spaced := split_at(" "), source) else (",", heads[best])
 
 
 def _column_types(body: list[Record], width: int) -> list[pl.DataType]:
@@ -92,12 +123,12 @@ def _column_types(body: list[Record], width: int) -> list[pl.DataType]:
     return types
 
 
-def _splits_alike(content: bytes, separator: str, header: Record) -> bool:
+def _splits_alike(content: bytes, opening: str, separator: str, header: Header) -> bool:
     """Whether the file is free of the forms that polars accepts but splits in a way of its own."""
     lone_return = re.search(rb"\r(?!\n)", content[: _HEAD_BYTES + 1].removesuffix(b"\r"))
     padded_quote = b'"' in content and b' "' in content and re.search(_padded_quote(separator).encode(), content)
-    header_of_one_line = not any("\n" in cell for cell in header.cells)
-    return header_of_one_line and len(header.cells) > 1 and separator.isascii() and not (lone_return or padded_quote)
+    usual = separator.isascii() and separator != " " and _quote_mark(opening, separator) == '"'
+    return usual and len(header.headings) > 1 and not (lone_return or padded_quote)
 
 
 def _end_of_line(content: bytes, line: int) -> int:
@@ -107,11 +138,18 @@ def _end_of_line(content: bytes, line: int) -> int:
     return end
 
 
-def _one_row_a_line(cells: pl.DataFrame, content: bytes, start: int) -> bool:
-    """Only a quote can carry a row over the end of its line."""
+def _lines_before_rows(cells: pl.DataFrame, content: bytes, start: int) -> Array | None:
+    """How many lines lie between `start` and each row, if the rows account for them all."""
+    before = np.arange(len(cells))
+    # Only a quote can carry a row over the end of its line.
     if content.find(b'"', start) < 0:
-        return True
-    return content.count(b"\n", start) + (not content.endswith(b"\n")) == len(cells)
+        return before
+    extra = content.count(b"\n", start) + (not content.endswith(b"\n")) - len(cells)
+    for column in cells:
+        if extra and column.dtype == pl.String and column.str.contains("\n", literal=True).any():
+            breaks = column.str.count_matches("\n", literal=True).fill_null(0).to_numpy().astype(int)
+            before, extra = before + breaks.cumsum() - breaks, extra - int(breaks.sum())
+    return None if extra else before
 
 
 def _no_short_row(cells: pl.DataFrame, content: bytes, start: int, separator: str) -> bool:
@@ -123,54 +161,66 @@ def _no_short_row(cells: pl.DataFrame, content: bytes, start: int, separator: st
         texts = (column for column in cells if column.dtype == pl.String)
         found -= sum(int(column.str.count_matches(separator, literal=True).sum()) for column in texts)
     lacking = len(cells) * (cells.width - 1) - found
-    return not lacking or lacking == len(_BLANK_LINE.findall(content, start - 1)) * (cells.width - 1)
+    return not lacking or lacking == len(_BLANK_LINE.findall(content, max(start - 1, 0))) * (cells.width - 1)
 
 
-def _regular_block(content: bytes, separator: str, header: Record, types: list[pl.DataType]) -> pl.DataFrame | None:
-    """The rows below the header, if each is one line with a cell of the right type for every name."""
+def _regular_block(
+    content: bytes, separator: str, skipped: int, types: list[pl.DataType]
+) -> tuple[pl.DataFrame, Array] | None:
+    """The rows below the `skipped` lines and how far down each is, if each has a cell of every type."""
     schema = {str(position): dtype for position, dtype in enumerate(types)}
     try:
-        cells = pl.read_csv(content, has_header=False, skip_lines=header.line, separator=separator, schema=schema)
+        cells = pl.read_csv(content, has_header=False, skip_lines=skipped, separator=separator, schema=schema)
     except pl.exceptions.PolarsError:
         return None
-    start = _end_of_line(content, header.line)
-    regular = _one_row_a_line(cells, content, start) and _no_short_row(cells, content, start, separator)
-    return cells if regular else None
+    start = _end_of_line(content, skipped)
+    before = _lines_before_rows(cells, content, start)
+    return (cells, before + skipped) if before is not None and _no_short_row(cells, content, start, separator) else None
 
 
 def _opening(content: bytes, source: str) -> str:
     end = content.find(b"\n", _HEAD_BYTES)
     text = decode(content if end < 0 else content[: end + 1], source)
     if "\x00" in text.partition("\n")[0]:
-        raise InduceError("this is not UTF-8 text; name its encoding, as in --encoding utf-16-le", source, 1)
+        remedy = f"name its encoding, as in {option('encoding', 'utf-16-le')}"
+        raise InduceError(f"this is not UTF-8 text; {remedy}", source, 1)
     return text
 
 
-def _written_out(content: bytes, lines: Array) -> Array:
+def _written_out(content: bytes, first_line: int, lines: Array) -> Array:
     texts = content.splitlines()
-    return np.array([bool(texts[line - 1].strip(b" ")) for line in lines])
+    return np.array([bool(texts[line - first_line].strip(b" ")) for line in lines])
 
 
-def read_delimited(content: bytes, source: str, options: ReadOptions, verbatim: bool, to_score: bool = False) -> Sheet:
+def read_delimited(
+    content: bytes, source: str, options: ReadOptions, verbatim: bool, to_score: bool = False, first_line: int = 1
+) -> Sheet:
+    """`verbatim` keeps every cell as text. `first_line` numbers the lines of a piece of a longer file."""
     if options.encoding:
         content = decode(content, source, options.encoding).encode(errors="replace")
     if b"\x1a" in content[-3:]:
         content = content.rstrip(b"\x1a\r\n")
-    separator, head = _head(_opening(content, source), source, "\t" if options.format == "tsv" else _SEPARATORS)
-    header = find_header(head, source)
-    names = column_names(header.cells, source, header.line)
+    opening = _opening(content, source)
+    separator, head = _head(opening, source, "\t" if options.format == "tsv" else _SEPARATORS, first_line)
+    # Between commas, rows that are one cell too long more often hold a decimal comma than a name of their own.
+    row_names = separator != "," or '\n"' in opening
+    header = find_header(head, source, options.header_rows, to_score, row_names)
+    names = column_names(header.headings, source, header.line)
     attempts: list[list[pl.DataType]] = [[pl.String()] * len(names)]
     if len(content) > _LARGE_BYTES and not (verbatim or options.nominal or options.decimal):
-        types = _column_types([row for row in head if row.line > header.line], len(names))
+        types = _column_types([row for row in head if row.line > header.last.line], len(names))
         attempts = attempts if types in attempts else [types, *attempts]
-    written_out = partial(_written_out, content) if to_score else None
-    for types in attempts if _splits_alike(content, separator, header) else ():
-        if (cells := _regular_block(content, separator, header, types)) is not None:
+    written_out = partial(_written_out, content, first_line)
+    skipped = header.last.line - first_line + 1 + "".join(header.last.cells).count("\n")
+    for types in attempts if _splits_alike(content, opening, separator, header) else ():
+        if block := _regular_block(content, separator, skipped, types):
+            cells, lines_before = block
             cells.columns = names
-            lines = np.arange(len(cells)) + header.line + 1
-            sheet = trimmed(Sheet(source, cells, lines, header.cells), head, header, written_out)
+            sheet = Sheet(source, cells, lines_before + first_line, header.headings)
+            sheet = trimmed(sheet, header, to_score, written_out)
             break
     else:
-        sheet = sheet_of_records(_all_records(decode(content, source), separator, source), source, written_out)
+        records = _all_records(decode(content, source), separator, source, first_line)
+        sheet = sheet_of_records(records, header, source, to_score, written_out)
     sheet.separator = separator
     return sheet

@@ -1,6 +1,7 @@
 """`.ex` files: examples written by hand, as INDUCE read them in 1986."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from typing import Any, NamedTuple
@@ -10,6 +11,7 @@ from lark import Lark, Token, Transformer, UnexpectedInput
 
 from induce.errors import InduceError
 from induce.files import unix_lines
+from induce.notices import ReadAs, RowsSkipped
 from induce.parsing import load_parser
 from induce.tables.identifiers import mark_identifiers
 from induce.tables.table import Column, ReadOptions, Roles, Table, checked_weights, symbols
@@ -50,8 +52,8 @@ def _parser() -> Lark:
 class ExampleFile:
     """The names and rows of an `.ex` file, checked for shape."""
 
-    def __init__(self, text: str, source: str) -> None:
-        self.source = source
+    def __init__(self, text: str, source: str, missing: Sequence[str] = ()) -> None:
+        self.source, self.blanks = source, ("", "?", "*", *missing)
         self._text = unix_lines(text)
         try:
             rows: Any = _parser().parse(self._text)
@@ -98,7 +100,7 @@ class ExampleFile:
     def column(self, position: int, kind: Kind) -> Column:
         name, cells = self.names[position], self.cells(position)
         stars = np.array([cell == "*" for cell in cells]) if "*" in cells else None
-        known = [None if cell in ("", "?", "*") else cell for cell in cells]
+        known = [None if cell in self.blanks else cell for cell in cells]
         if kind is Kind.SYMBOL:
             return symbols(name, known)._replace(stars=stars)
         numbers = [cell and parse_number(cell) for cell in known]
@@ -126,7 +128,7 @@ def _warnings(column: Column, may_be_numbers: bool) -> list[str]:
             f"{quoted(column.name)} has values that differ only in letter case or spacing, "
             f"which .ex files keep apart: {listing(alike, 3)}"
         )
-    return warnings
+    return list(map(ReadAs, warnings))
 
 
 def table_of_examples(file: ExampleFile, options: ReadOptions) -> Table:
@@ -147,7 +149,7 @@ def table_of_examples(file: ExampleFile, options: ReadOptions) -> Table:
             attributes.append(file.column(position, roles.kinds.get(name, declared)))
             notices += _warnings(attributes[-1], name not in roles.kinds)
     notices += _warnings(target, False)
-    reason = "--class" if roles.target else "the first column"
+    reason = "as asked" if roles.target else "the first column"
     table = Table(file.source, attributes, target, file.lines, True, reason, notices)
     if roles.weight:
         weights = checked_weights(file.column(file.names.index(roles.weight), Kind.NUMBER), file.lines, file.source)
@@ -156,6 +158,6 @@ def table_of_examples(file: ExampleFile, options: ReadOptions) -> Table:
         if unclassed.all():
             raise InduceError(f"no example gives a value for the class {quoted(class_name)}", file.source)
         lines = table.lines[unclassed].tolist()
-        notices.append(f"skipped {count(len(lines), 'row')} without a class ({on_lines(lines)})")
+        notices.append(RowsSkipped(f"skipped {count(len(lines), 'row')} without a class ({on_lines(lines)})"))
         table = table.take(~unclassed)
     return mark_identifiers(table, roles.kinds)

@@ -1,51 +1,53 @@
-"""Reading one column of a Sheet as symbols, numbers or dates."""
+"""Reading one column of a Sheet as symbols, numbers, dates or times."""
 
-import re
+from collections.abc import Container, Sequence
+from datetime import datetime
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from induce.errors import InduceError
+from induce.errors import option
+from induce.notices import Notice, ReadAs, TakenAsMissing
+from induce.same_value import TRUTHS
 from induce.tables.formulas import unguarded
-from induce.tables.sheet import Sheet
-from induce.tables.table import BLANK, Array, Column, ReadOptions
-from induce.tables.typing.dates import read_dates
-from induce.tables.typing.numbers import Readings, could_group_thousands, currencies, finite, read_numbers
-from induce.values import Kind, parse_time, spell
-from induce.words import count, listing, quoted, tidy
+from induce.tables.sheet import Sheet, encoded
+from induce.tables.table import Array, Column, ReadOptions, listed
+from induce.tables.typing.dates import Dates, read_dates
+from induce.tables.typing.missing import is_no_number, is_null, missing_codes
+from induce.tables.typing.quantities import (
+    Readings,
+    could_group_thousands,
+    currencies,
+    finite,
+    parse_duration,
+    read_numbers,
+    split_quantities,
+)
+from induce.tables.typing.units import shared_unit
+from induce.values import DAY, Kind, parse_number, seconds_of, spell
+from induce.words import count, listing, on_lines, quoted, tidy
 
-SPREADSHEET_ERROR = r"#(?:N/[AD]|NV|[A-Z]{3,}(?:/0)?[!?])"
-NO_VALUE = rf"{SPREADSHEET_ERROR}|(?i:na|#?n/a|n\.a\.|nan|null|#+)"
-"""What programs write in place of a number."""
-_NO_NUMBER = re.compile(rf"{NO_VALUE}|(?i:none|nil|missing|unknown|[-+]?inf(?:inity)?|--?|[.\u2013\u2014])")
 _SAMPLE = 1000
 _GLANCE = 50
-
-
-def is_no_number(text: str) -> bool:
-    """Whether the text stands for a missing value among numbers and dates. Among words it is a value."""
-    return _NO_NUMBER.fullmatch(text) is not None
+_LONG_AGO = 10 * 365 * DAY
+"""Rules whose dates are all further back than this are about births and the like, never about what is to come."""
+_NO_ROWS = np.zeros(0, int)
 
 
 class Parsed(NamedTuple):
-    """A column read as numbers or dates, and the rows whose cells were something else."""
+    """A column, and what the user should be told about how it was read."""
 
     column: Column
-    strays: Array
+    strays: Array = _NO_ROWS
+    """The rows whose cells were not of the column's kind."""
     how: str = ""
-    """What had to be understood about its spelling, for a notice."""
-
-
-def _encoded(cells: pl.Series) -> tuple[Array, pl.Series]:
-    """Codes into the distinct cells, which are in order of first appearance."""
-    categories = cells.cast(pl.Categorical(pl.Categories.random()))
-    distinct = categories.drop_nulls().unique(maintain_order=True)
-    physical = distinct.to_physical().to_numpy()
-    new_code = np.full(int(physical.max(initial=0)) + 2, BLANK, np.int32)
-    new_code[physical] = np.arange(len(physical))
-    return new_code[categories.to_physical().fill_null(len(new_code) - 1).to_numpy()], distinct.cast(pl.String)
+    """What had to be understood about its spelling."""
+    coded: Array = _NO_ROWS
+    """The rows that held a code for "not known"."""
+    limits: Array = _NO_ROWS
+    """The rows that held a limit, such as `>100`."""
 
 
 def _number_style(cells: pl.Series, plain: Array, values: Array, mark: str | None) -> str:
@@ -62,25 +64,46 @@ def _number_style(cells: pl.Series, plain: Array, values: Array, mark: str | Non
     return "with decimal commas" if numbers.str.contains(",", literal=True).any() else "with points between thousands"
 
 
+def _blanked(parsed: Parsed, codes: Sequence[float]) -> tuple[Parsed, Array]:
+    """Without these numbers, and the rows that held them."""
+    if not codes:
+        return parsed, _NO_ROWS
+    held = np.isin(parsed.column.data, codes)
+    column = parsed.column._replace(data=np.where(held, np.nan, parsed.column.data))
+    return parsed._replace(column=column), np.flatnonzero(held)
+
+
 class CellReader:
     def __init__(self, sheet: Sheet, options: ReadOptions) -> None:
         self.sheet, self.options = sheet, options
+        missing = listed(options.missing)
+        self.blanks = {*sheet.blanks, *missing}
+        self._blank_numbers = [number for number in map(parse_number, missing) if number is not None]
 
     def symbols(self, name: str) -> Column:
         cells = self.sheet.column(name)
-        codes, distinct = _encoded(cells.cast(pl.String))
+        codes, texts = encoded(cells.cast(pl.String))
         if cells.dtype.is_float():
-            texts = [spell(float(text)) for text in distinct.to_list()]
+            kind = Kind.TIME if self.sheet.kinds.get(name) is Kind.TIME else Kind.NUMBER
+            texts = [spell(float(text), kind) for text in texts]
         else:
-            texts = [tidy(unguarded(text) if self.sheet.guarded else text) for text in distinct.to_list()]
-        blanks = self.sheet.blanks
-        return Column(name, Kind.SYMBOL, codes).renamed([None if text in blanks else text for text in texts])
+            texts = [tidy(unguarded(text) if self.sheet.guarded else text) for text in texts]
+        return Column(name, Kind.SYMBOL, codes).renamed([None if text in self.blanks else text for text in texts])
+
+    def words(self, name: str, known: Container[str] = ()) -> Parsed:
+        """Symbols without NULL and its like, unless the format declares the column or a model has them as `known`."""
+        column = self.symbols(name)
+        nulls = {code for code, value in enumerate(column.values) if is_null(value) and value not in known}
+        if not nulls or self.sheet.kinds.get(name) is Kind.SYMBOL:
+            return Parsed(column)
+        names = [None if code in nulls else value for code, value in enumerate(column.values)]
+        return Parsed(column.renamed(names), coded=np.flatnonzero(np.isin(column.data, list(nulls))))
 
     def sample(self, name: str, size: int = _SAMPLE) -> list[str]:
         """Some of the filled cells, from all over the column."""
         cells = self.sheet.column(name).drop_nulls()
         texts = cells.gather_every(len(cells) // size + 1).cast(pl.String).to_list()
-        return [text for text in map(str.strip, texts) if text not in self.sheet.blanks]
+        return [text for text in map(str.strip, texts) if text not in self.blanks]
 
     def _strays(self, name: str, values: Array) -> Array:
         cells = self.sheet.column(name)
@@ -88,27 +111,59 @@ class CellReader:
         if len(rows) == cells.null_count():
             return rows[:0]
         texts = cells.gather(rows).cast(pl.String).str.strip_chars()
-        strays: Array = rows[(~texts.is_in(["", *self.sheet.blanks])).fill_null(False).to_numpy()]
+        strays: Array = rows[(~texts.is_in(["", *self.blanks])).fill_null(False).to_numpy()]
         return strays
 
-    def numbers(self, name: str) -> Parsed:
+    def _from_symbols(self, name: str, kind: Kind, values: Sequence[float | None], texts: Column) -> Parsed:
+        data = np.array([*values, None], float)[texts.data]
+        return Parsed(Column(name, kind, data), self._strays(name, data))
+
+    def numbers(self, name: str, unit: str = "") -> Parsed:
+        """`unit` is the one that a model expects."""
         cells = self.sheet.column(name)
-        values, how = finite(cells), ""
+        values = finite(cells)
         strays = self._strays(name, values)
-        if len(strays) and cells.dtype == pl.String:
-            cells = cells.str.strip_chars()
-            values = finite(cells)
-            strays = self._strays(name, values)
+        parsed = Parsed(Column(name, Kind.NUMBER, values), strays)
         # A format that declares its numbers also fixes how they are spelled.
         if cells.dtype == pl.String and self.sheet.kinds.get(name) is not Kind.NUMBER:
-            dressed = len(strays) and not np.isnan(read_numbers(cells.gather(strays[:_SAMPLE])).under(None)).all()
-            if dressed or len(strays) > _SAMPLE or (self._may_use_commas and could_group_thousands(cells)):
-                readings = read_numbers(cells)
-                mark = self._decimal_mark(name, readings, values)
-                plain, values = values, readings.under(mark)
-                how = _number_style(cells, plain, values, mark)
-                strays = self._strays(name, values)
-        return Parsed(Column(name, Kind.NUMBER, values), strays, how)
+            others = cells.gather(strays).str.strip_chars().unique()
+            if not all(map(is_no_number, others)):
+                parsed = self._written_numbers(name, unit, others)
+            elif self._may_use_commas and could_group_thousands(cells):
+                parsed = self._dressed_numbers(name, cells)
+        return _blanked(parsed, self._blank_numbers)[0]
+
+    def _written_numbers(self, name: str, expected_unit: str, others: pl.Series) -> Parsed:
+        """A column that holds `others` besides plain numbers: quantities, or yes and no for 1 and 0."""
+        cells = self.sheet.column(name).str.strip_chars()
+        if all(text.lower() in TRUTHS or is_no_number(text) for text in others):
+            texts = self.symbols(name)
+            truths = [TRUTHS.get(text.lower()) for text in texts.values]
+            if all(truth is not None or is_no_number(text) for text, truth in zip(texts.values, truths, strict=True)):
+                return self._from_symbols(name, Kind.NUMBER, truths, texts)
+        glance = split_quantities(others)
+        if glance.units.is_null().all() and not glance.limited.any():
+            return self._dressed_numbers(name, cells)
+        parts = split_quantities(cells)
+        unit = shared_unit(parts, expected_unit, name, self.sheet)
+        parsed = self._dressed_numbers(name, parts.numbers.zip_with(pl.Series(unit.fits), cells))
+        values = parsed.column.data * unit.signs
+        values = np.nextafter(values, np.where(parts.sides == 0, values, np.copysign(np.inf, parts.sides)))
+        hows = [unit.how, "with a limit such as >100 as just beyond its number" * bool(parts.limited.any()), parsed.how]
+        column = Column(name, Kind.NUMBER, values, unit=unit.name)
+        return Parsed(column, parsed.strays, ", ".join(filter(None, hows)), limits=np.flatnonzero(parts.limited))
+
+    def _dressed_numbers(self, name: str, cells: pl.Series) -> Parsed:
+        """Numbers that may have decimal commas, separators and signs."""
+        values, how = finite(cells), ""
+        others = cells.gather(self._strays(name, values)).unique()
+        dressed = not np.isnan(read_numbers(others).under(None)).all()
+        if dressed or (self._may_use_commas and could_group_thousands(cells)):
+            readings = read_numbers(cells)
+            mark = self._decimal_mark(name, readings, values)
+            plain, values = values, readings.under(mark)
+            how = _number_style(cells, plain, values, mark)
+        return Parsed(Column(name, Kind.NUMBER, values), self._strays(name, values), how)
 
     @cached_property
     def mark_of_file(self) -> str | None:
@@ -141,59 +196,88 @@ class CellReader:
         if mark is None and between_commas and not readings.only("comma").any():
             return "point"
         row = int(readings.ambiguous.argmax())
-        raise InduceError(
-            f"{quoted(self.sheet.column(name)[row])} in {quoted(name)} may be {spell(readings.point[row])} "
-            f"or {spell(readings.comma[row])}; say which with --decimal point or --decimal comma",
-            self.sheet.source,
-            int(self.sheet.lines[row]),
+        raise self.sheet.fault(
+            row,
+            f"{quoted(self.sheet.column(name)[row])} in {quoted(name)} may be {spell(readings.point[row])} or "
+            f"{spell(readings.comma[row])}; say which "
+            f"with {option('decimal', 'point')} or {option('decimal', 'comma')}",
         )
 
-    def dates(self, name: str) -> Parsed:
-        texts = self.symbols(name)
-        readings = {order: np.array([*dates, None], float) for order, dates in read_dates(texts.values).items()}
-        order = self.options.dates or self._date_order(texts, readings["dmy"], readings["mdy"])
-        values = readings[order][texts.data]
-        told_apart = not np.array_equal(readings["dmy"], readings["mdy"], equal_nan=True)
-        how = f"{'day' if order == 'dmy' else 'month'} first" if told_apart else ""
-        return Parsed(Column(name, Kind.DATE, values), self._strays(name, values), how)
+    def dates(self, name: str, bounds: Sequence[float] = ()) -> Parsed:
+        """`bounds` are the dates that a model tests."""
+        cells = self.sheet.column(name)
+        if self.options.missing:
+            cells = cells.cast(pl.String).replace(list(self.blanks), None)
+        dates = read_dates(cells, bool(bounds) and max(bounds) < seconds_of(datetime.now()) - _LONG_AGO)
+        order = self.options.dates or self._date_order(name, dates)
+        values = dates.dmy if order == "dmy" else dates.mdy
+        hows = []
+        if not np.array_equal(dates.dmy, dates.mdy, equal_nan=True):
+            hows.append(f"{'day' if order == 'dmy' else 'month'} first")
+        if dates.guessed_century and not np.isnan(values).all():
+            first, last = (spell(extreme(values), Kind.DATE)[:4] for extreme in (np.nanmin, np.nanmax))
+            hows.append(f"with their two-digit years running from {first} to {last}")
+        return Parsed(Column(name, Kind.DATE, values), self._strays(name, values), ", ".join(hows))
 
-    def _date_order(self, texts: Column, day_first: Array, month_first: Array) -> str:
-        only_day_first = (np.isnan(month_first) & ~np.isnan(day_first)).any()
-        only_month_first = (np.isnan(day_first) & ~np.isnan(month_first)).any()
+    def _date_order(self, name: str, dates: Dates) -> str:
+        only_day_first = (np.isnan(dates.mdy) & dates.readable).any()
+        only_month_first = (np.isnan(dates.dmy) & dates.readable).any()
         if only_day_first != only_month_first:
             return "dmy" if only_day_first else "mdy"
-        differ = (day_first != month_first) & ~(np.isnan(day_first) & np.isnan(month_first))
-        if not differ.any():
+        if not (differ := (dates.dmy != dates.mdy) & dates.readable).any():
             return "dmy"
-        code = int(differ.argmax())
+        row = int(differ.argmax())
         cause = "has some dates day first and some month first" if only_day_first else "may be day first or month first"
-        raise InduceError(
-            f"{quoted(texts.name)} {cause} ({quoted(texts.values[code])}); say which with --dates dmy or --dates mdy",
-            self.sheet.source,
-            int(self.sheet.lines[(texts.data == code).argmax()]),
+        raise self.sheet.fault(
+            row,
+            f"{quoted(name)} {cause} ({quoted(self.sheet.column(name)[row].strip())}); "
+            f"say which with {option('dates', 'dmy')} or {option('dates', 'mdy')}",
         )
 
-    def ordered(self, name: str, kind: Kind) -> Parsed:
-        if kind is Kind.TIME:
-            texts = self.symbols(name)
-            values = np.array([*map(parse_time, texts.values), None], float)[texts.data]
-            return Parsed(Column(name, kind, values), self._strays(name, values))
-        return self.dates(name) if kind is Kind.DATE else self.numbers(name)
+    def times(self, name: str) -> Parsed:
+        if self.sheet.kinds.get(name) is Kind.TIME and (cells := self.sheet.column(name)).dtype.is_float():
+            return Parsed(Column(name, Kind.TIME, finite(cells)))
+        texts = self.symbols(name)
+        return self._from_symbols(name, Kind.TIME, list(map(parse_duration, texts.values)), texts)
 
-    def notices(self, columns: list[Parsed]) -> list[str]:
-        """One notice for each way of spelling, and one for all the stray cells."""
+    def ordered(self, name: str, kind: Kind, unit: str = "", bounds: Sequence[float] = ()) -> Parsed:
+        if kind is Kind.NUMBER:
+            return self.numbers(name, unit)
+        return self.dates(name, bounds) if kind is Kind.DATE else self.times(name)
+
+    def _some_cells(self, name: str, rows: Array) -> str:
+        cells = self.sheet.column(name)
+        shown = [f"{quoted(str(cells[int(row)]))} on line {self.sheet.lines[row]}" for row in rows[:3]]
+        more = f" and {len(rows) - 3:,} more" if len(rows) > 3 else ""
+        return f"{count(len(rows), 'cell')} of {quoted(name)} ({', '.join(shown)}{more})"
+
+    def _codes(self, name: str, rows: Array) -> str:
+        codes = self.sheet.column(name).gather(rows).cast(pl.String).unique(maintain_order=True)
+        return f"{listing(map(quoted, codes), 3)} in {quoted(name)} ({on_lines(self.sheet.lines[rows].tolist())})"
+
+    def notices(self, columns: Sequence[Parsed]) -> list[Notice]:
+        """One notice for each way of spelling, one for all the stray cells and one for all the codes."""
         styles: dict[tuple[Kind, str], list[str]] = {}
-        strays = []
-        for column, rows, how in columns:
-            if how:
-                styles.setdefault((column.kind, how), []).append(quoted(column.name))
-            if len(rows):
-                cells = self.sheet.column(column.name)
-                shown = [f"{quoted(str(cells[int(row)]))} on line {self.sheet.lines[row]}" for row in rows[:3]]
-                more = f" and {len(rows) - 3:,} more" if len(rows) > 3 else ""
-                strays.append(f"{count(len(rows), 'cell')} of {quoted(column.name)} ({', '.join(shown)}{more})")
-        notices = [f"read the {kind.value}s in {listing(names)} {how}" for (kind, how), names in styles.items()]
-        if strays:
-            kinds = listing(sorted({parsed.column.kind.value for parsed in columns if len(parsed.strays)}), last="or")
-            notices.append(f"not a {kinds}, so taken as missing: {listing(strays, 3)}")
+        for it in columns:
+            if it.how:
+                styles.setdefault((it.column.kind, it.how), []).append(quoted(it.column.name))
+        notices: list[Notice] = [
+            ReadAs(f"read the {kind.value}s in {listing(names)} {how}") for (kind, how), names in styles.items()
+        ]
+        if strayed := [it for it in columns if len(it.strays)]:
+            kinds = listing(sorted({it.column.kind.value for it in strayed}), last="or")
+            cells = listing((self._some_cells(it.column.name, it.strays) for it in strayed), 3)
+            notices.append(TakenAsMissing(f"not a {kinds}, so taken as missing: {cells}"))
+        if coded := [it for it in columns if len(it.coded)]:
+            keeps = listing(sorted({option("numeric" if it.column.ordered else "nominal") for it in coded}), last="or")
+            codes = listing((self._codes(it.column.name, it.coded) for it in coded), 3)
+            notices.append(TakenAsMissing(f"taken as missing: {codes}; {keeps} keeps a column as it is written"))
         return notices
+
+
+def without_codes(parsed: Parsed, bounds: Sequence[float] = ()) -> Parsed:
+    """With the numbers that stand for "not known" as blanks."""
+    if parsed.column.kind is not Kind.NUMBER:
+        return parsed
+    parsed, rows = _blanked(parsed, missing_codes(parsed.column.data, bounds))
+    return parsed._replace(coded=rows)

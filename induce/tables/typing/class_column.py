@@ -5,15 +5,19 @@ import re
 import numpy as np
 import polars as pl
 
-from induce.errors import InduceError
+from induce.errors import InduceError, option
+from induce.notices import ReadAs
 from induce.tables.identifiers import FRAME_INDEX
 from induce.tables.table import Column, Roles, not_categories
-from induce.tables.typing.cells import NO_VALUE, SPREADSHEET_ERROR, CellReader, is_no_number
-from induce.tables.typing.dates import read_dates
-from induce.tables.typing.numbers import read_numbers
+from induce.tables.typing.cells import CellReader, without_codes
+from induce.tables.typing.kinds import likely_kind, typed_column
+from induce.tables.typing.missing import NOT_AVAILABLE, is_no_number
+from induce.tables.typing.quantities import read_numbers, split_quantities
 from induce.values import Kind, parse_number
 from induce.words import listing, quoted
 
+_ENOUGH_VALUES = 5000
+"""So many show whether a column is a measurement."""
 _CLASS_NAMES = ("class", "label", "target")
 _MOST_LIKELY_CLASSES = 20
 
@@ -34,7 +38,7 @@ def choose_class(reader: CellReader, roles: Roles) -> tuple[str, str]:
     """The class column, and the reason for the choice."""
     sheet = reader.sheet
     if roles.target or sheet.class_name:
-        return roles.target or sheet.class_name or "", "--class" if roles.target else "as the file declares"
+        return roles.target or sheet.class_name or "", "as asked" if roles.target else "as the file declares"
     names = [name for name in sheet.names if name not in roles.ignored]
     if not names:
         raise InduceError("every column is ignored", sheet.source)
@@ -48,7 +52,7 @@ def choose_class(reader: CellReader, roles: Roles) -> tuple[str, str]:
         named.append(names[-1])
     if len(named) > 1:
         choices = listing(map(quoted, named), last="or")
-        raise InduceError(f"the class could be {choices}; choose it with --class", sheet.source)
+        raise InduceError(f"the class could be {choices}; choose it with {option('class_name')}", sheet.source)
     return named[0], "by its name"
 
 
@@ -56,34 +60,37 @@ def _measurement(column: Column) -> Kind | None:
     """The kind of the column's values, if they are measurements and not categories."""
     rows = len(column.data)
     values = [value for value in column.values if not is_no_number(value)]
-    some = values[:200]
-    if len(values) < 5 or sum(any(map(str.isdigit, value)) for value in some) < 0.9 * len(some):
+    if len(values) < 5 or (kind := likely_kind(values[:200])) is Kind.SYMBOL:
         return None
-    numbers = read_numbers(pl.Series(values)).under(None)
-    known = np.unique(numbers[~np.isnan(numbers)])
-    if np.isnan(numbers).mean() <= 0.1:
-        distinct, kind, whole = len(known), Kind.NUMBER, (known == np.floor(known)).all()
-    elif any(dates.count(None) <= 0.1 * len(some) for dates in read_dates(some).values()):
-        distinct, kind, whole = len(values), Kind.DATE, True
-    else:
-        return None
+    distinct, whole = len(values), True
+    if kind is Kind.NUMBER:
+        numbers = read_numbers(split_quantities(pl.Series(values[:_ENOUGH_VALUES])).numbers).under(None)
+        if np.isnan(numbers).mean() > 0.1:
+            return None
+        known = np.unique(numbers[~np.isnan(numbers)])
+        distinct, whole = len(known), (known == np.floor(known)).all()
     many = distinct > _MOST_LIKELY_CLASSES
     continuous = (many and distinct > rows / 5) or distinct > 1000 if whole else many or distinct > max(4, rows / 2)
     return kind if continuous else None
 
 
-def read_class(reader: CellReader, name: str, kind: Kind | None) -> Column:
-    """The class as the `kind` that the user asks for; else as numbers if it is a measurement, or as symbols."""
-    column = reader.symbols(name)
-    if kind is Kind.SYMBOL:
-        return column
-    if kind := kind or _measurement(column):
-        parsed = reader.ordered(name, kind)
+def read_class(reader: CellReader, name: str, asked: Kind | None) -> Column:
+    """The class as the user `asked` for it; else as numbers if it is a measurement, or as symbols."""
+    if asked is Kind.SYMBOL:
+        return reader.symbols(name)
+    sheet, parsed = reader.sheet, reader.words(name)
+    if kind := asked or _measurement(parsed.column):
+        parsed = typed_column(reader, name, kind)
         if kind is not Kind.NUMBER:
-            raise not_categories(parsed.column, reader.sheet.source)
-        reader.sheet.notices += reader.notices([parsed])
-        return parsed.column
-    given = [None if re.fullmatch(NO_VALUE, value) else value for value in column.values]
+            raise not_categories(parsed.column, sheet.source)
+        parsed = parsed if asked else without_codes(parsed)
+    sheet.notices += reader.notices([parsed])
+    column = parsed.column
+    given = [None if NOT_AVAILABLE.fullmatch(value) else value for value in column.values]
     if any(given) and all(value is None or parse_number(value) is not None for value in given):
         return column.renamed(given).with_numbers_merged()
-    return column.renamed([None if re.fullmatch(SPREADSHEET_ERROR, value) else value for value in column.values])
+    if None in given and name not in sheet.kinds:
+        value = column.values[given.index(None)]
+        remedy = f"if it means that the class is not known, say so with {option('missing', value)}"
+        sheet.notices.append(ReadAs(f"took {quoted(value)} in {quoted(name)} for a class; {remedy}"))
+    return column

@@ -1,27 +1,54 @@
-"""Dates as people write them."""
+"""Dates as people write them.
+
+A million timestamps hold few different days and few different times, so the two are cut apart and each read once.
+"""
 
 import re
-from collections.abc import Sequence
-from datetime import datetime
+from collections.abc import Collection
+from datetime import date, datetime
+from typing import NamedTuple
 
-from induce.values import parse_date, seconds_of
+import numpy as np
+import polars as pl
+
+from induce.tables.sheet import encoded
+from induce.tables.table import Array
+from induce.values import DAY, parse_date, parse_time, seconds_of
 
 _MONTHS = "january february march april may june july august september october november december"
 _MONTH_NUMBER = {
     name[:length]: number for number, name in enumerate(_MONTHS.split(), 1) for length in (3, 4, len(name))
 }
-_DATE = re.compile(
+_DAY = re.compile(
     r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
     r"([0-9]{1,4}|[a-z]{3,9})(?:st|nd|rd|th)?([-/. ]) ?([0-9]{1,2}|[a-z]{3,9})(?:st|nd|rd|th)?(?:\2|[,.]? )"
-    r"([0-9]{1,4})(?:(?:,? |t)([0-9]{1,2}):([0-9]{2})(?::([0-9]{2})(?:\.[0-9]+)?)? ?([ap]m)?)?"
+    r"([0-9]{1,4}),?"
 )
+_BEFORE_CLOCK = r"[ Tt][0-9]{1,2}:[0-9]{2}"
+_CLOCK = re.compile(r"(.*?) ?(?:z|utc|gmt|([-+])([01][0-9]):?([0-5][0-9])?)?")
+_YEARS_AHEAD = 20
+"""Due dates and expiries lie about this far ahead at most. A later two-digit year is of the last century."""
 
 
-def _read(text: str, day_first: bool) -> float | None:
-    found = _DATE.fullmatch(text.lower())
-    if not found:
+class Dates(NamedTuple):
+    """Each cell's seconds since 1970, read day first and month first; NaN where that does not fit."""
+
+    dmy: Array
+    mdy: Array
+    guessed_century: bool
+    """Whether a two-digit year could as well be of another century."""
+
+    @property
+    def readable(self) -> Array:
+        either: Array = ~(np.isnan(self.dmy) & np.isnan(self.mdy))
+        return either
+
+
+def _fields(text: str, day_first: bool) -> tuple[str, str, str] | None:
+    """The year, month and day as they were written."""
+    if not (found := _DAY.fullmatch(text.lower())):
         return None
-    first, mark, second, third, hour, minute, seconds, half = found.groups()
+    first, mark, second, third = found.groups()
     if len(first) == 4 and first.isdigit():
         year, month, day = first, second, third
     else:
@@ -30,19 +57,55 @@ def _read(text: str, day_first: bool) -> float | None:
     # Version numbers such as 1.2.10 are not dates.
     if len(year) not in (2, 4) or (mark in ". " and len(year) == 2 and len(day + month) < 4):
         return None
+    return year, month, day
+
+
+def _latest_year(short_years: Collection[int], this_year: int) -> int:
+    """Where to cut the circle of a hundred years: in the widest gap between the column's own years."""
+    ahead = {(year - this_year) % 100 for year in short_years} or {0}
+    circle = [*ahead, max(ahead) - 100, min(ahead) + 100]
+
+    def gap(cut: int) -> int:
+        return min(year for year in circle if year > cut) - max(year for year in circle if year <= cut)
+
+    return this_year + max(range(_YEARS_AHEAD, -1, -1), key=gap)
+
+
+def _midnight(text: str, fields: tuple[str, str, str] | None, latest_year: int) -> float | None:
+    if fields is None:
+        return parse_date(text)
+    year, month, day = fields
+    full_year = int(year) if len(year) == 4 else latest_year - (latest_year - int(year)) % 100
     try:
-        full_year = int(year) + (0 if len(year) == 4 else 2000 if int(year) < 69 else 1900)
-        hours = int(hour) % 12 + 12 * (half == "pm") if half else int(hour or 0)
-        month_number = _MONTH_NUMBER.get(month) or int(month)
-        return seconds_of(datetime(full_year, month_number, int(day), hours, int(minute or 0), int(seconds or 0)))
+        return seconds_of(datetime(full_year, _MONTH_NUMBER.get(month) or int(month), int(day)))
     except ValueError:
         return None
 
 
-def read_dates(cells: Sequence[str]) -> dict[str, list[float | None]]:
-    """Each cell read day first ("dmy") and month first ("mdy")."""
-    iso = [parse_date(cell) for cell in cells]
-    return {
-        order: [_read(cell, order == "dmy") if date is None else date for cell, date in zip(cells, iso, strict=True)]
-        for order in ("dmy", "mdy")
-    }
+def _clock(text: str) -> float | None:
+    """Seconds from midnight, in UTC if the time has a zone."""
+    found = _CLOCK.fullmatch(text[1:].lower())
+    if not found or (seconds := parse_time(found[1])) is None or seconds >= DAY:
+        return None
+    sign, hours, minutes = found.groups("0")[1:]
+    return seconds - (int(hours) * 3600 + int(minutes) * 60) * (-1 if sign == "-" else 1)
+
+
+def read_dates(cells: pl.Series, in_the_past: bool = False) -> Dates:
+    """`in_the_past` is for a column that is known to hold nothing to come."""
+    text = pl.first().str.strip_chars()
+    at = text.str.find(_BEFORE_CLOCK)
+    clock = pl.when(at.is_not_null()).then(text.str.slice(at)).str.replace(r"[.,][0-9]+", "")
+    parts = cells.cast(pl.String).to_frame("cell").lazy().select(day=text.str.slice(0, at), clock=clock).collect()
+    (day_codes, days), (clock_codes, clocks) = encoded(parts["day"]), encoded(parts["clock"])
+    seconds = np.array([*map(_clock, clocks), 0], float)[clock_codes]
+    orders = [[_fields(day, day_first) for day in days] for day_first in (True, False)]
+    short_years = {int(fields[0]) for fields in orders[0] if fields and len(fields[0]) == 2}
+    this_year = date.today().year
+    latest = this_year if in_the_past else _latest_year(short_years, this_year)
+    dmy, mdy = (
+        np.array([*(_midnight(*day, latest) for day in zip(days, order, strict=True)), None], float)[day_codes]
+        + seconds
+        for order in orders
+    )
+    return Dates(dmy, mdy, max(short_years, default=-1) >= this_year % 100)

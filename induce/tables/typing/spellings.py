@@ -1,4 +1,4 @@
-"""Merging values that differ only in letter case, unless the difference means something."""
+"""Merging values that differ only in letter case, or as TRUE and 1 do, unless the difference means something."""
 
 import re
 import unicodedata
@@ -7,6 +7,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from induce.errors import option
+from induce.notices import ReadAs
+from induce.same_value import TRUTHS
 from induce.tables.association import chance_of, cross_table
 from induce.tables.table import EXACT_BELOW_ROWS, Array, Column, Table
 from induce.words import fold, listing, quoted
@@ -16,8 +19,10 @@ _INVISIBLE = re.compile(r"[\x00\xad\u200b\u200e\u200f\u2060\ufeff]")
 
 def _variants(column: Column) -> list[list[int]]:
     groups: dict[str, list[int]] = {}
-    for code, value in enumerate(() if column.set_aside else column.values):
-        groups.setdefault(fold(value), []).append(code)
+    keys = [fold(value) for value in (() if column.set_aside else column.values)]
+    yes_or_no = all(key in TRUTHS for key in keys)
+    for code, key in enumerate(keys):
+        groups.setdefault(str(TRUTHS[key]) if yes_or_no else key, []).append(code)
     return [codes for codes in groups.values() if len(codes) > 1]
 
 
@@ -100,12 +105,12 @@ def merge_spellings(table: Table, typed_by_user: Sequence[str] = ()) -> Table:
     kept: list[str] = []
     if table.target and table.target.name not in typed_by_user:
         table = replace(table, target=_merged(table, table.target, _are_different_classes, merges, kept))
-    remedy = "; --nominal keeps the spellings of the class apart" if merges else ""
+    remedy = f"; {option('nominal')} keeps the spellings of the class apart" if merges else ""
     attributes = [_merged(table, column, _predict_the_class, merges, kept) for column in table.attributes]
     if merges:
-        table.notices.append(f"merged spellings: {listing(merges, 3)}{remedy}")
+        table.notices.append(ReadAs(f"merged spellings: {listing(merges, 3)}{remedy}"))
     if kept:
-        table.notices.append(f"kept spellings apart, because their rows differ: {listing(kept, 3)}")
+        table.notices.append(ReadAs(f"kept spellings apart, because their rows differ: {listing(kept, 3)}"))
     if alike := [found for column in (table.target, *attributes) if column for found in _look_alikes(column)]:
-        table.notices.append(f"kept as different values, though they look alike: {listing(alike, 3)}")
+        table.notices.append(ReadAs(f"kept as different values, though they look alike: {listing(alike, 3)}"))
     return replace(table, attributes=attributes)
