@@ -96,9 +96,11 @@ def test_times_in_a_workbook(read, cells):
     assert cells(read(book, "t.xlsx")) == cells(read("a,b,d,z,c\n" + "17:00,26:15,05:30,02134-0001,y\n" * 2))
 
 
-@pytest.mark.parametrize("name", ["pct", "zip"])
-def test_a_workbook_scores_as_its_csv(name, scored):
-    assert scored(f"{name}.csv", f"{name}.xlsx") == read_sheet(f"{name}.xlsx").cells.to_series(-1).to_list()
+@pytest.mark.parametrize(("name", "shown"), [("pct", ".0%"), ("zip", "05")])
+def test_a_workbook_scores_as_its_csv(name, shown, scored, file):
+    (heading, _), *rows = openpyxl.load_workbook(f"{name}.xlsx").active.values
+    saved = file("saved.csv", "\n".join([heading, *(format(row[0], shown) for row in rows)]))
+    assert scored(f"{name}.csv", f"{name}.xlsx") == scored(f"{name}.csv", saved)
 
 
 def test_rules_learned_from_stored_fractions_are_not_misapplied():
