@@ -36,6 +36,16 @@ class Method(NamedTuple):
 METHODS = {
     "tree": Method("pruned.learners:tree", "classic.learners:tree", PRUNING_OPTIONS),
     "rules": Method("pruned.learners:rule_list", "classic.learners:rule_list", PRUNING_OPTIONS),
+    "points": Method(
+        "sums.points:learn_points",
+        options=("max_rules", "balance", "risk", "miss_cost", "question_costs", *DIRECTION_OPTIONS),
+    ),
+    "sum": Method(
+        "sums.numbers:learn_number",
+        options=("max_rules", "question_costs", *DIRECTION_OPTIONS),
+        classes=False,
+        numbers=True,
+    ),
     "prism": Method(None, "classic.learners:prism_rules"),
     "oner": Method("classic.learners:one_rule"),
     "zeror": Method("classic.learners:no_rule"),

@@ -1,0 +1,128 @@
+"""The factors that each column offers, and the small changes that one in use may try."""
+
+from collections.abc import Iterator
+from functools import cache
+
+import numpy as np
+
+from induce.kb.entries import Condition, Op, Range
+from induce.learn.sums import tuning
+from induce.learn.sums.terms import Factor, Rows, hinge, step
+from induce.learn.thresholds import either_side
+from induce.tables.table import BLANK, Array, Column
+from induce.values import Kind, roundest_between
+
+
+def roundest(low: float, high: float) -> float:
+    return 0.0 if low <= 0 <= high else roundest_between(low, high)
+
+
+def round_ends(numbers: Array) -> Range:
+    """Ends that take in every number, round so that they give away no case. They never cross 0 to be so."""
+    low, high = float(np.nanmin(numbers)), float(np.nanmax(numbers))
+    slack = (high - low) * tuning.CLIP_SLACK
+    return Range(roundest(low - slack, low), roundest(high, high + slack))
+
+
+class Thresholds:
+    """The steps and slopes of a column of numbers, dates or times."""
+
+    def __init__(self, column: Column, weights: Array, slopes: bool) -> None:
+        known = ~column.blanks()
+        self.column = column
+        self.values, places = np.unique(column.data[known], return_inverse=True)
+        self.below = np.bincount(places, weights[known]).cumsum()[:-1] / weights[known].sum()
+        """The share of the rows below each gap between two values."""
+        sloped = slopes and column.kind is Kind.NUMBER and len(self.values) > 2
+        self.sloped = sloped and np.abs(self.values).max() < tuning.LARGEST_SLOPED
+        self.in_gap: dict[int, Condition] = {}
+        self.near = cache(self._near)
+        spacings = np.gradient(tuning.GRID) * tuning.GRID_SLACK
+        self.grid = dict.fromkeys(map(self.near, tuning.GRID, spacings) if len(self.values) > 1 else ())
+        self.bounds = {test.bound for test in self.grid}
+
+    def _gap(self, test: Condition) -> int:
+        return int(self.values.searchsorted(test.bound, "right" if test.op in (Op.GT, Op.LE) else "left")) - 1
+
+    def _near(self, share: float, slack: float) -> Condition:
+        """The test for being above the roundest number that has about this share of the rows below it."""
+        first, end = self.below.searchsorted([share - slack, share + slack])
+        if first == end:
+            first = np.abs(self.below - share).argmin()
+            end = first + 1
+        _, above = either_side(self.column, float(self.values[first]), float(self.values[end]))
+        return self.in_gap.setdefault(self._gap(above), above._replace(unit=self.column.unit))
+
+    def factors(self) -> Iterator[Factor]:
+        for test in self.grid:
+            yield from (step(test), step(test).mirrored())
+        if self.sloped:
+            yield from (hinge(test, direction) for direction in (1, -1) for test in self.grid)
+            low, high = self.values[0], self.values[-1]
+            far = min(abs(low), abs(high)) > tuning.FAR_FROM_ZERO * (high - low)
+            yield Factor(self.column.name, None, round_ends(self.values).low if far else 0.0)
+
+    def fee(self, factor: Factor) -> float:
+        if factor.test is None or len(self.values) == 2:
+            return tuning.PLAIN_FACTOR
+        return 1 + tuning.FINE_THRESHOLD * (factor.test.bound not in self.bounds)
+
+    def changes(self, factor: Factor, _pull: Array) -> Iterator[Factor]:
+        if factor.test is None:
+            return
+        share = self.below[min(max(self._gap(factor.test), 0), len(self.below) - 1)]
+        for nudge in tuning.NUDGES:
+            for test in (self.near(share + side * nudge, nudge / 2) for side in (-1, 1)):
+                if factor.sloped:
+                    yield hinge(test, factor.direction)
+                else:
+                    yield step(test) if factor.direction > 0 else step(test).mirrored()
+
+
+class Groups:
+    """The groups of a column of symbols: each value, and each cut of the values in order of their mean target."""
+
+    def __init__(self, column: Column, rows: Rows, least_rows: float) -> None:
+        self.column = column
+        self.sizes = self._totals(rows.weights)
+        commonest = np.argsort(-self.sizes, kind="stable")[: tuning.GROUPED_VALUES]
+        self.named = commonest[self.sizes[commonest] > 0]
+        excess = self._totals(rows.weights * (rows.target - rows.mean(rows.target)))
+        self.named = self.named[np.argsort((excess / (self.sizes + least_rows))[self.named], kind="stable")]
+
+    def _totals(self, amounts: Array) -> Array:
+        return np.bincount(self.column.data - BLANK, amounts, len(self.column.values) + 1)[1:]
+
+    def _group(self, codes: "Array | list[int]", op: Op = Op.IS) -> Factor:
+        return step(Condition(self.column.name, op, tuple(self.column.values[code] for code in sorted(codes))))
+
+    def factors(self) -> Iterator[Factor]:
+        if len(self.named) <= 2:
+            yield from (self._group([code]) for code in self.named)
+            return
+        cuts = range(1, len(self.named))
+        groups = [[code] for code in self.named] + [min(self.named[:at], self.named[at:], key=len) for at in cuts]
+        yield from (self._group(codes, op) for codes in groups for op in (Op.IS, Op.IS_NOT))
+
+    def fee(self, factor: Factor) -> float:
+        assert factor.test
+        if len(self.named) <= 2:
+            return tuning.PLAIN_FACTOR
+        return 1 + tuning.GROUPED_VALUE * (len(self.named) - 2) * (len(factor.test.values) > 1)
+
+    def changes(self, factor: Factor, pull: Array) -> Iterator[Factor]:
+        """`pull` is how much each row would gain from a larger factor."""
+        assert factor.test
+        if len(self.named) <= 3:
+            return
+        listed = {self.column.values.index(value) for value in factor.test.values}
+        inside = np.isin(self.named, list(listed)) == (factor.test.op is Op.IS)
+        gains = self._totals(pull)[self.named] / np.sqrt(self.sizes[self.named]) * np.where(inside, -1, 1)
+        for code in self.named[np.argsort(-gains, kind="stable")[: tuning.REGROUPINGS]]:
+            if codes := listed ^ {int(code)}:
+                yield self._group(list(codes), factor.test.op)
+
+
+def blank_factors(column: Column) -> list[Factor]:
+    blank = step(Condition(column.name, Op.UNKNOWN))
+    return [blank, blank.mirrored()] if column.blanks().any() else []
