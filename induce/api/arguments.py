@@ -1,17 +1,33 @@
-"""Arguments that the calls for clusters, networks and searches have in common."""
+"""The arguments and the warnings that the calls of the API have in common."""
 
 import os
+import sys
+import warnings
+from collections.abc import Iterable
 from typing import Any
 
 from induce.api.frames import sheet_of
-from induce.api.rules import Path
-from induce.errors import InduceError, option
+from induce.errors import InduceError, for_python, option
 from induce.tables.reading import read_table
 from induce.tables.sheet import Sheet
 from induce.tables.table import ReadOptions, Table
 from induce.tables.typing import table_of
 
+Path = str | os.PathLike[str]
 PLAIN_READING = ReadOptions()
+
+
+class InduceWarning(UserWarning):
+    """Something that the command would say on standard error, such as a column set aside."""
+
+
+def warn(notices: Iterable[str]) -> None:
+    """Each warning points at the caller's own line."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith("induce."):
+        frame, level = frame.f_back, level + 1
+    for notice in notices:
+        warnings.warn(for_python(notice), InduceWarning, stacklevel=level)
 
 
 def with_target(reading: ReadOptions, target: str | int | None) -> ReadOptions:

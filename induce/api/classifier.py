@@ -10,7 +10,6 @@ from induce.api.frames import is_pandas, sheet_of, text_of
 from induce.api.rules import learn_from, score_data
 from induce.errors import missing_extra
 from induce.infer.engine import Engine
-from induce.infer.stage import Outcome
 from induce.learn.settings import Settings
 from induce.tables.table import Array, Column, ReadOptions
 from induce.tables.typing import table_of
@@ -80,29 +79,15 @@ class InduceClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.rules_ = learn_from(table, Settings(**self.get_params()))
         return self
 
-    def _probabilities(self, outcome: Outcome) -> Array:
-        """The confidence for the class concluded, with the rest shared in proportion to the other classes."""
-        shares: Array = self.class_prior_.copy()
-        if outcome.value is None or len(shares) == 1:
-            return shares
-        winner = list(map(text_of, self.classes_)).index(outcome.value)
-        shares[winner] = 0
-        shares /= shares.sum()
-        # `predict` must be the likeliest class, however weak its rule.
-        confidence = max(outcome.confidence, shares.max() / (1 + shares.max()) + 1e-9)
-        shares *= 1 - confidence
-        shares[winner] = confidence
-        return shares
-
-    def _by_outcome(self, X: Any) -> tuple[Array, Array]:
+    def _scores(self, X: Any) -> Any:
         check_is_fitted(self)
-        scores = score_data(Engine(self.rules_.kb), _frame(X, self._names), ReadOptions()).scores
-        return np.array([self._probabilities(outcome) for outcome in scores.outcomes]), scores.which
+        return score_data([Engine(self.rules_.kb)], _frame(X, self._names), ReadOptions())[0].scores
 
     def predict_proba(self, X: Any) -> Array:
-        probabilities, which = self._by_outcome(X)
-        return np.asarray(probabilities[which])
+        scores = self._scores(X)
+        found = scores.probabilities[:, [scores.classes.index(text_of(it)) for it in self.classes_]]
+        return np.where(np.isnan(found), self.class_prior_, found)
 
     def predict(self, X: Any) -> Array:
-        probabilities, which = self._by_outcome(X)
-        return np.asarray(self.classes_[probabilities.argmax(1)][which])
+        codes = self._scores(X).codes(list(map(text_of, self.classes_)))
+        return np.asarray(self.classes_[np.where(codes < 0, self.class_prior_.argmax(), codes)])

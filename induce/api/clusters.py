@@ -4,9 +4,9 @@ from typing import Any
 
 import polars as pl
 
-from induce.api.arguments import PLAIN_READING, path_or_sheet, with_target, writable
+from induce.api.arguments import PLAIN_READING, Path, path_or_sheet, warn, with_target, writable
 from induce.api.frames import like
-from induce.api.rules import Path, Rules, warn
+from induce.api.rules import Rules
 from induce.cluster.agnes import Merge
 from induce.cluster.explaining import explain
 from induce.cluster.generating import planted_columns

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from induce.api.arguments import PLAIN_READING, path_or_sheet, table_in, with_target, writable
+from induce.api.arguments import PLAIN_READING, Path, path_or_sheet, table_in, warn, with_target, writable
 from induce.api.frames import like
-from induce.api.rules import Path, Rules, warn
+from induce.api.rules import Rules
 from induce.files import replacing
 from induce.learn.settings import Settings
 from induce.limits import ANY_NUMBER, SEED, Limit, check_limits

@@ -1,77 +1,80 @@
 """Learning, loading and using rules from Python."""
 
 import os
-import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from induce.api.frames import like, sheet_of
-from induce.errors import InduceError
+from induce.api.arguments import PLAIN_READING, Path, table_in, warn, with_target, writable
+from induce.api.arguments import InduceWarning as InduceWarning
+from induce.api.frames import class_type_of, like, sheet_of, text_of, with_class_type
 from induce.files import replacing
-from induce.infer.cases import Cases, result_columns, score_sheet
+from induce.infer.cases import Cases, score_goals, wanted_columns
 from induce.infer.consultation import Answer, Consultation
 from induce.infer.engine import Engine
+from induce.infer.old.engine import Engine as OldEngine
+from induce.infer.results import engines_for, result_columns
 from induce.kb.model import KnowledgeBase
-from induce.kb.parser import parse_kb
-from induce.kb.storage import load_kb
-from induce.kb.writer import kb_text
+from induce.kb.storage import Stored, open_kb, stored_in_text, text_for
 from induce.learn.building import build_model
 from induce.learn.settings import Settings
-from induce.tables.reading import read_table
-from induce.tables.table import ReadOptions, Table
-from induce.tables.typing import table_of
+from induce.tables.table import ReadOptions, Table, listed
 from induce.verify.check import check
 from induce.verify.diff import Comparison, diff
 from induce.verify.findings import Finding
 from induce.verify.trials import try_on, unused_rules, wrong_cases
 from induce.words import Matcher, count
 
-Path = str | os.PathLike[str]
-_DEFAULTS = ReadOptions()
 
-
-class InduceWarning(UserWarning):
-    """Something that the command would say on standard error, such as a column set aside."""
-
-
-def warn(notices: Iterable[str]) -> None:
-    for notice in notices:
-        warnings.warn(notice, InduceWarning, stacklevel=4)
-
-
-def score_data(engine: Engine, data: Any, reading: ReadOptions) -> Cases:
+def score_data(engines: Sequence[Engine], data: Any, reading: ReadOptions) -> list[Cases]:
     # Columns that the rules never test need not even be converted.
-    tested = [Matcher([name]) for name in (*engine.inputs, *reading.ignore, *reading.nominal, *reading.numeric)]
-    cases = score_sheet(engine, sheet_of(data, reading, lambda name: any(it.find(name) for it in tested)), reading)
-    warn(cases.notices)
-    return cases
+    wanted = wanted_columns(engines)
+    named = [*wanted, *(name for it in (reading.ignore, reading.nominal, reading.numeric) for name in listed(it))]
+    matchers = [Matcher([name]) for name in named]
+    sheet = sheet_of(data, reading, lambda name: any(it.find(name) for it in matchers), wanted)
+    goals = score_goals(engines, sheet, reading)
+    warn(dict.fromkeys(notice for cases in goals for notice in cases.notices))
+    return goals
 
 
 class Rules:
     """A knowledge base. `str(rules)` is its `.kb` text, and `rules.kb` its parts."""
 
-    def __init__(self, kb: KnowledgeBase) -> None:
-        self.kb = kb
+    def __init__(self, kb: KnowledgeBase | Stored) -> None:
+        self._stored = kb if isinstance(kb, Stored) else Stored(kb, None, [])
+        self.kb = self._stored.kb
+        self._class_type: Any = None
+        """The type of the class in the frame that the rules were learned from."""
 
     def __str__(self) -> str:
-        return kb_text(self.kb)
+        return text_for(self._stored)
 
     def __repr__(self) -> str:
-        return f"<Rules: {count(len(self.kb.rules), 'rule')} for {', '.join(self.kb.goals)}>"
+        return f"<Rules: {count(self.kb.rule_count, 'rule')} for {', '.join(self.kb.goals)}>"
 
     def save(self, path: Path, *, force: bool = False) -> None:
-        """Write `.kb` text. A file may hold comments and hand edits, so replacing one takes `force`."""
-        if os.path.isfile(path) and not force:
-            raise InduceError("already exists; force=True replaces it", os.fspath(path))
-        with replacing(os.fspath(path)) as file:
-            file.write(str(self).encode())
+        """Write `.kb` text, with its comments. A file may hold hand edits, so replacing one takes `force`."""
+        with replacing(writable(path, force), overwrite=force) as file:
+            file.write(text_for(self._stored, os.fspath(path)).encode())
 
     def predict(
-        self, data: Any, *, goal: str | None = None, explain: bool = False, reading: ReadOptions = _DEFAULTS
+        self,
+        data: Any,
+        *,
+        goal: str | None = None,
+        explain: bool = False,
+        probabilities: bool = False,
+        reading: ReadOptions = PLAIN_READING,
     ) -> Any:
-        """A frame of `predicted`, `confidence` and `rule`: pandas for a pandas frame, polars for the rest."""
-        engine = Engine(self.kb, goal)
-        return like(data, result_columns(engine, score_data(engine, data, reading), explain))
+        """The columns that `induce predict` adds: a pandas frame for a pandas frame, and a polars one for the rest."""
+        goals = score_data(engines_for(self.kb, goal), data, reading)
+        columns = result_columns(goals, explain, probabilities)
+        for cases in goals:
+            name = cases.scores.run.engine.goal
+            if cases.scores.classes and name not in self.kb.collected:
+                at = [it.name for it in columns].index(f"predicted {name}" if len(goals) > 1 else "predicted")
+                own_type = self._class_type or class_type_of(data, name)
+                columns[at] = with_class_type(columns[at], cases.scores.classes, own_type)
+        return like(data, columns)
 
     def consult(self, given: Mapping[str, Answer] | None = None, *, goal: str | None = None) -> Consultation:
         session = Consultation(self.kb, goal, given)
@@ -79,11 +82,11 @@ class Rules:
         return session
 
     def check(
-        self, cases: Any = None, *, goal: str | None = None, effort: float = 1.0, reading: ReadOptions = _DEFAULTS
+        self, cases: Any = None, *, goal: str | None = None, effort: float = 1.0, reading: ReadOptions = PLAIN_READING
     ) -> list[Finding]:
         findings = check(self.kb, effort)
         if cases is not None:
-            trial = try_on(Engine(self.kb, goal), sheet_of(cases, reading), reading)
+            trial = try_on(OldEngine(self.kb, goal), sheet_of(cases, reading), reading)
             warn(trial.cases.notices)
             findings += [*wrong_cases(trial), *unused_rules(trial)]
         return findings
@@ -93,9 +96,6 @@ class Rules:
 
 
 def learn_from(table: Table, settings: Settings) -> Rules:
-    for name in "max_rules", "max_depth", "effort":
-        if (value := getattr(settings, name)) is not None and not value > 0:
-            raise InduceError(f"{name} must be above 0, not {value}")
     model = build_model(table, settings)
     warn([*table.notices, *model.warnings])
     return Rules(model.kb)
@@ -105,26 +105,37 @@ def build(
     data: Any,
     target: str | int | None = None,
     *,
-    method: str = "tree",
+    method: str | None = None,
     exact: bool | None = None,
     max_rules: int | None = None,
     max_depth: int | None = None,
     effort: float = 1.0,
     balance: bool = False,
     seed: int = 0,
-    reading: ReadOptions = _DEFAULTS,
+    risk: Any = None,
+    miss_cost: float | None = None,
+    question_costs: Mapping[str, float] | None = None,
+    increasing: Sequence[str] = (),
+    decreasing: Sequence[str] = (),
+    weight: str | None = None,
+    reading: ReadOptions = PLAIN_READING,
 ) -> Rules:
     """Learn from a path, or a pandas or polars frame, as `induce build` does. `target` is its `--class`."""
-    reading = reading._replace(class_name=reading.class_name if target is None else str(target))
-    from_file = isinstance(data, str | os.PathLike)
-    table = read_table(os.fspath(data), reading) if from_file else table_of(sheet_of(data, reading), reading)
-    return learn_from(table, Settings(method, exact, max_rules, max_depth, effort, balance, seed))
+    reading = with_target(reading, target)._replace(weight=weight or reading.weight)
+    risk = risk if risk is None or isinstance(risk, bool) else text_of(risk)
+    controls = max_rules, max_depth, effort, balance, seed, risk, miss_cost, question_costs
+    rules = learn_from(
+        table_in(data, reading), Settings(method, exact, *controls, listed(increasing), listed(decreasing))
+    )
+    rules._class_type = class_type_of(data, rules.kb.goals[0])
+    return rules
 
 
-def load(path: Path) -> Rules:
+def load(path: Path, encoding: str | None = None) -> Rules:
     """Read a `.kb` file, or the JSON that `induce export` writes."""
-    return Rules(load_kb(os.fspath(path)))
+    return Rules(open_kb(os.fspath(path), encoding))
 
 
 def parse(text: str) -> Rules:
-    return Rules(parse_kb(text))
+    """Read `.kb` text. What it includes is sought from the working folder."""
+    return Rules(stored_in_text(text))

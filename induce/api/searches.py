@@ -8,8 +8,7 @@ from fractions import Fraction
 from functools import partial
 from typing import Any, TypedDict, Unpack
 
-from induce.api.arguments import PLAIN_READING, path_or_sheet, table_in, with_target, writable
-from induce.api.rules import Path, warn
+from induce.api.arguments import PLAIN_READING, Path, path_or_sheet, table_in, warn, with_target, writable
 from induce.errors import InduceError, for_python
 from induce.genetic import pictures, target, trace
 from induce.genetic.attributes import AttributeSets

@@ -7,7 +7,7 @@ import numpy as np
 
 from induce.errors import InduceError
 from induce.infer.engine import Engine
-from induce.infer.scoring import cells_of, count_questions, score
+from induce.infer.scoring import answers_from, count_questions, score
 from induce.learn.building import build_model, settled
 from induce.learn.settings import Progress, Settings, unwatched
 from induce.tables.association import cross_table
@@ -58,7 +58,7 @@ def rule_learner(whole: Table, settings: Settings, *, with_questions: bool = Tru
     def attempt(train: Table, test: Table, progress: Progress) -> Attempt:
         kb = build_model(train, settings, progress).kb
         engine = Engine(kb)
-        cells = cells_of(engine, {column.name: column for column in test.attributes}, len(test))
+        cells = answers_from(engine, {column.name: column for column in test.attributes}, len(test))
         predicted = score(engine, cells, len(test)).codes(test.classes.values)
         questions = int(count_questions(engine, cells, len(test)).sum()) if with_questions else None
         return Attempt(predicted, len(kb.rules), sum(1 for _ in kb.conditions()), questions)

@@ -15,38 +15,36 @@ from induce.cli.options import FILE, goal_option, json_option, output_options, t
 from induce.errors import InduceError
 from induce.files import STANDARD_STREAM, decode, read_bytes, source_name
 from induce.infer.consultation import Consultation
-from induce.infer.explanations import verdict
-from induce.kb.model import KnowledgeBase
+from induce.infer.verdicts import result_facts, verdict
 from induce.kb.parser import MAX_KB_BYTES
-from induce.kb.storage import find_kb, stored_in
+from induce.kb.storage import Stored, find_kb, stored_in
 from induce.tables.formats import BY_EXTENSION
 from induce.tables.table import ReadOptions
-from induce.values import spell
 from induce.words import count, on_lines, quoted
 
 if TYPE_CHECKING:
     from induce.tables.table import Table
 
-_LIKE_RULES = re.compile(rb"(?im)\A\W*?\{|^[ \t\d]*(?:then|otherwise)[ \t].*[ \t]is[ \t].*[\r\n]+[ \t]*\.")
+_LIKE_RULES = re.compile(rb"(?im)\A\W*?\{|^[ \t\d]*(?:then|otherwise|let|add|include)[ \t].*[\r\n]+[ \t]*\.\s*$")
 
 
-def _open(path: str, reading: ReadOptions) -> tuple[KnowledgeBase, "Table | None"]:
+def _open(path: str, reading: ReadOptions) -> tuple[Stored, "Table | None"]:
     """The rules in a file; or those learned from it, and the table."""
     from induce.tables.reading import open_source, table_from
 
     extension = os.path.splitext(path := find_kb(path))[1].lower()
     if extension in (".kb", ".json"):
-        return stored_in(read_bytes(path, MAX_KB_BYTES), path, reading.encoding).kb, None
+        return stored_in(read_bytes(path, MAX_KB_BYTES), path, reading.encoding), None
     source = open_source(path, reading)
     if not reading.format and extension not in BY_EXTENSION and _LIKE_RULES.search(source.content[:100_000]):
-        return stored_in(source.content, path, reading.encoding).kb, None
+        return stored_in(source.content, path, reading.encoding), None
     from induce.cli.build import learn
     from induce.learn.settings import Settings
 
     table = table_from(source, reading)
     kb = learn(table, Settings()).kb
-    streams.say(f"{table.overview}. Learned {count(len(kb.rules), 'rule')}.")
-    return kb, table
+    streams.say(f"{table.overview}. Learned {count(kb.rule_count, 'rule')}.")
+    return Stored(kb, None, [path]), table
 
 
 def _saved_answers(path: str) -> dict[str, Any]:
@@ -70,35 +68,17 @@ def _give(session: Consultation, item: str) -> None:
 
 
 def _past_cases(session: Consultation, table: "Table | None") -> list[str]:
-    if table is None or not (rule := session.outcome.rule):
+    if table is None or table.target is None or table.target.ordered or not (rule := session.outcome.rule):
         return []
-    import numpy as np
-
     from induce.learn.source import score_table
 
-    scores = score_table(session.engine, table)
-    rows = np.array([outcome.rule is rule for outcome in scores.outcomes])[scores.which]
+    rows = score_table(session.engine, table).rules == session.engine.top.rules.index(rule)
     agree = table.classes.data == table.classes.values.index(rule.value)
     groups = (
         ("Past cases like this", table.lines[rows & agree]),
         ("Cases that went otherwise", table.lines[rows & ~agree]),
     )
     return [f"{title}: {on_lines(lines.tolist(), 8)} of {table.source}." for title, lines in groups if len(lines)]
-
-
-def _facts(session: Consultation) -> dict[str, Any]:
-    outcome = session.outcome
-    return {
-        "goal": session.goal,
-        "value": outcome.value,
-        "confidence": outcome.confidence,
-        "rule": outcome.rule and outcome.rule.number,
-        "asked": list(session.asked),
-        "guess": outcome.guessed,
-        "possibilities": session.possibilities(),
-        "unknown": [] if outcome.rule else session.unknowns(),
-        "advice": session.advice,
-    }
 
 
 def _more_input_waits() -> bool:
@@ -152,12 +132,15 @@ def consult(
     from induce.tables.reading import input_paths
 
     streams.claim_outputs([output, save], [find_kb(source), *input_paths(source), replay, STANDARD_STREAM], force)
-    kb, table = _open(source, reading)
+    (kb, _, paths), table = _open(source, reading)
+    streams.claim_outputs([output, save], paths, force=True)
+    menus = {column.name: column.values for column in table.attributes} if table else None
     goals = [kb.choose_goal(goal)] if goal else list(kb.goals)
-    session = Consultation(kb, goals[0], _saved_answers(replay) if replay else {})
+    session = Consultation(kb, goals[0], _saved_answers(replay) if replay else {}, menus)
     for item in given:
         _give(session, item)
     streams.warn(*session.notices)
+    session.notices.clear()
     if streams.is_interactive() and session.question:
         streams.say("Type ? if you don't know, why to see the reason for a question, or help.", dim=True)
     results: dict[str, dict[str, Any]] = {}
@@ -181,7 +164,7 @@ def consult(
         streams.say()
         for name in goals:
             session.pursue(name)
-            results[name] = _facts(session)
+            results[name] = result_facts(session)
             tell(verdict(session) + _past_cases(session, table))
 
     try:
@@ -193,16 +176,12 @@ def consult(
         results.clear()
     finally:
         if save:
-            kinds = {name: kb.attributes[name].kind for name in session.answers}
-            streams.write_json(
-                {name: None if it is None else spell(it, kinds[name]) for name, it in session.answers.items()}, save
-            )
+            saved = {name: None if it is None else session.answer_text(name) for name, it in session.answers.items()}
+            streams.write_json(saved, save)
     if as_json and results:
         streams.write_json(results[goals[0]] | ({"goals": list(results.values())} if len(goals) > 1 else {}), output)
     elif as_json:
-        streams.write_json(
-            _facts(session) | {"value": None, "confidence": 0.0, "rule": None, "guess": False, "advice": None}, output
-        )
+        streams.write_json(result_facts(session, abandoned=True), output)
     elif output and results:
         streams.write_lines(transcript, output)
-    ctx.exit(0 if results and all(result["value"] is not None for result in results.values()) else 1)
+    ctx.exit(0 if results and all(result["value"] not in (None, []) for result in results.values()) else 1)

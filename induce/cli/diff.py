@@ -6,7 +6,7 @@ import click
 
 from induce.cli import streams
 from induce.cli.options import FILE, goal_option, json_option, output_options, proof_effort_option, table_options
-from induce.infer.engine import Engine
+from induce.infer.old.engine import Engine
 from induce.kb.model import KnowledgeBase
 from induce.kb.storage import find_kb, load_kb
 from induce.tables.reading import input_paths, read_sheet

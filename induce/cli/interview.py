@@ -7,8 +7,8 @@ from induce.cli import keyboard, streams
 from induce.cli.replies import Reply, Word, is_numbered, menu_of, understand
 from induce.errors import InduceError
 from induce.infer import explanations
-from induce.infer.consultation import Consultation, Prompt
-from induce.values import Kind
+from induce.infer.consultation import Consultation
+from induce.infer.prompts import Prompt
 from induce.words import count, fold, listing
 
 _LONGEST_MENU = 40
@@ -40,7 +40,7 @@ def _show_question(prompt: Prompt) -> None:
     if len(menu) > _LONGEST_MENU:
         streams.show(f"  and {count(len(menu) - _LONGEST_MENU, 'other')}; type the first letters")
     if not menu:
-        streams.show("  (a date, as YYYY-MM-DD)" if prompt.kind is Kind.DATE else "  (a number)")
+        streams.show(f"  ({prompt.hint})")
 
 
 def _ask(session: Consultation, prompt: Prompt) -> Reply | None:
@@ -60,7 +60,7 @@ def _ask(session: Consultation, prompt: Prompt) -> Reply | None:
             raise Abandoned("Stopped without a conclusion.")
         if reply is Word.BACK:
             return None
-        streams.show(_HELP if reply is Word.HELP else "\n".join(explanations.why(session, prompt)))
+        streams.show(_HELP if reply is Word.HELP else "\n".join(map(str, explanations.why(session, prompt))))
 
 
 def _go_back(session: Consultation) -> bool:
@@ -75,6 +75,7 @@ def interview(session: Consultation) -> None:
         if reply := _ask(session, prompt):
             session.answer(reply.value)
             # What was chosen from the menu needs no notice.
+            streams.warn(*() if menu_of(prompt) else session.notices)
             session.notices.clear()
         else:
             _go_back(session)
@@ -115,9 +116,9 @@ def discuss(session: Consultation, conclude: Callable[[], None], tell: Callable[
             if words in ("", "quit"):
                 return
             if words in ("how", "why"):
-                tell(explanations.how(session))
+                tell(list(map(str, explanations.how(session))))
             elif words.startswith("why not"):
-                tell(explanations.why_not(session, rest))
+                tell(list(map(str, explanations.why_not(session, rest))))
             elif words.startswith("what if") or words == "back":
                 if _go_back(session) if words == "back" else _what_if(session, rest):
                     conclude()

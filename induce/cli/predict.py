@@ -1,21 +1,33 @@
 """`induce predict`."""
 
 import os
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 
 import click
+import numpy as np
 
 from induce.cli import streams
 from induce.cli.options import FILE, goal_option, output_options, table_options
 from induce.errors import InduceError
 from induce.files import STANDARD_STREAM
-from induce.infer.cases import result_columns, rows_where, score_sheet
+from induce.infer.cases import Cases, score_goals, wanted_columns
 from induce.infer.engine import Engine
-from induce.kb.storage import find_kb, load_kb
+from induce.infer.results import as_people_write, engines_for, result_columns
+from induce.kb.storage import find_kb, open_kb
 from induce.tables.reading import input_paths, read_sheet
+from induce.tables.sheet import Sheet
 from induce.tables.table import ReadOptions
-from induce.tables.writing import with_results
-from induce.words import count, on_lines
+from induce.words import count, on_lines, quoted
+
+
+def _report(sheet: Sheet, goals: list[Cases]) -> None:
+    guesses = int(np.any([cases.scores.guessed for cases in goals], 0).sum())
+    streams.say(f"Scored {count(len(sheet), 'row')}{f', {guesses:,} of them by a guess' if guesses else ''}.")
+    for cases in goals:
+        if lines := sheet.lines[~cases.scores.concluded].tolist():
+            about = f" about {quoted(cases.scores.run.engine.goal)}" if len(goals) > 1 else ""
+            streams.warn(f"no conclusion{about} for {count(len(lines), 'row')} ({on_lines(lines)})")
 
 
 @click.command()
@@ -23,6 +35,7 @@ from induce.words import count, on_lines
 @click.argument("table", type=FILE)
 @goal_option
 @click.option("--explain", is_flag=True, help="Add the number of questions a row needs, and the reason for its result.")
+@click.option("--probabilities", is_flag=True, help="Add the probability of each class.")
 @table_options
 @output_options
 def predict(
@@ -30,14 +43,16 @@ def predict(
     table: str,
     goal: str | None,
     explain: bool,
+    probabilities: bool,
     reading: ReadOptions,
     output: str | None,
     force: bool,
 ) -> None:
     """Score the rows of TABLE with the rules in KB.
 
-    The result is CSV: the rows as they came, then predicted, confidence and rule. A prediction
-    without a rule is a guess, made because something that the rules test is blank.
+    The result is CSV: the rows as they came, then predicted, confidence and rule; and risk, or
+    low and high, where the rules have them. A guess, made because something that the rules
+    need is blank, has no rule.
 
     \b
     Example:
@@ -46,16 +61,23 @@ def predict(
     if kb == table == STANDARD_STREAM:
         raise InduceError("only one of KB and TABLE can come from standard input")
     streams.claim_outputs([output], [find_kb(kb), *input_paths(table)], force)
+    ready: Future[list[Engine]] = Future()
+
+    def wanted() -> Iterator[str]:
+        yield from wanted_columns(ready.result())
+
     # polars reads the cases on other cores while Python parses the rules. A pipe could keep a thread waiting.
     with ThreadPoolExecutor(1) as pool:
-        early = pool.submit(read_sheet, table, reading, to_score=True) if os.path.isfile(table) else None
-        engine = Engine(load_kb(kb), goal)
-        sheet = early.result() if early else read_sheet(table, reading, to_score=True)
-    cases = score_sheet(engine, sheet, reading)
-    streams.warn(*cases.notices)
-    streams.write(with_results(sheet, result_columns(engine, cases, explain)), output)
-    outcomes = cases.scores.outcomes
-    guesses = len(rows_where(cases, [outcome.guessed for outcome in outcomes]))
-    streams.say(f"Scored {count(len(sheet), 'row')}{f', {guesses:,} of them by a guess' if guesses else ''}.")
-    if open_lines := sheet.lines[rows_where(cases, [outcome.value is None for outcome in outcomes])].tolist():
-        streams.warn(f"no conclusion for {count(len(open_lines), 'row')} ({on_lines(open_lines)})")
+        early = pool.submit(read_sheet, table, reading, True, wanted()) if os.path.isfile(table) else None
+        engines = []
+        try:
+            stored = open_kb(kb, reading.encoding)
+            engines = engines_for(stored.kb, goal)
+        finally:
+            ready.set_result(engines)
+        sheet = early.result() if early else read_sheet(table, reading, True, wanted())
+    streams.claim_outputs([output], stored.paths, force=True)
+    goals = score_goals(engines, sheet, reading)
+    streams.warn(*dict.fromkeys(notice for cases in goals for notice in cases.notices))
+    streams.write_table(sheet, list(map(as_people_write, result_columns(goals, explain, probabilities))), output)
+    _report(sheet, goals)

@@ -4,8 +4,9 @@ from enum import Enum
 from typing import NamedTuple
 
 from induce.errors import InduceError
-from induce.infer.consultation import Prompt
-from induce.values import Kind, parse_number, parse_ordered
+from induce.infer.prompts import Prompt
+from induce.same_value import same_value
+from induce.values import Kind, parse_number
 from induce.words import Matcher, fold, listing, nearest, quoted
 
 SOMETHING_ELSE = "something else"
@@ -39,6 +40,8 @@ def _from_menu(text: str, menu: list[str]) -> str:
         return choice
     if is_numbered(menu) and text in map(str, range(1, len(menu) + 1)):
         return menu[int(text) - 1]
+    if (choice := same_value(text, menu)) is not None:
+        return choice
     number = parse_number(text)
     # A prefix of a number is another number.
     fitting = [it for it in menu if (fold(it).startswith(fold(text)) if number is None else parse_number(it) == number)]
@@ -68,7 +71,6 @@ def understand(typed: str, prompt: Prompt) -> Reply | Word:
             return Reply(None)
     if menu:
         return Reply(_from_menu(text, menu) if prompt.choices or prompt.kind is not Kind.SYMBOL else text)
-    if parse_ordered(text, prompt.kind) is None:
-        example = "2024-03-31" if prompt.kind is Kind.DATE else "12 or 2.5"
-        raise InduceError(f"{quoted(text)} is not a {prompt.kind.value}; type one such as {example}")
+    if cause := prompt.range_fault(prompt.read_number(text)[0]):
+        raise InduceError(cause)
     return Reply(text)

@@ -7,7 +7,7 @@ from induce.errors import InduceError
 from induce.export.clips_runtime import RUNTIME
 from induce.export.options import ExportOptions
 from induce.export.typed import blanks, passed_on, typed
-from induce.infer.engine import Engine
+from induce.infer.old.engine import Engine
 from induce.kb.model import Attribute, Condition, Op, Rule
 from induce.values import EPOCH, Kind
 from induce.words import quoted

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from induce.export.flow import flow_of, wrapped
 from induce.export.options import ExportOptions
-from induce.infer.engine import Engine
+from induce.infer.old.engine import Engine
 
 _STYLES = {"question": "filled", "conclusion": "filled,rounded", "dead end": "filled,rounded", "cut": "filled,dashed"}
 # Graphviz reads both backslash escapes and HTML entities in a label.

@@ -6,9 +6,9 @@ from collections.abc import Hashable, Sequence
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from induce.infer.domain import OTHER, UNKNOWN, Domain
-from induce.infer.engine import Engine, State
-from induce.infer.questions import next_question
+from induce.infer.old.domain import OTHER, UNKNOWN, Domain
+from induce.infer.old.engine import Engine, State
+from induce.infer.old.questions import next_question
 from induce.kb.model import default_prompt
 from induce.values import spell
 from induce.words import count, listing, printable

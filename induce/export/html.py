@@ -11,8 +11,8 @@ from string import Template
 import numpy as np
 
 from induce.export.options import ExportOptions
-from induce.infer.domain import OTHER
-from induce.infer.engine import Engine
+from induce.infer.old.domain import OTHER
+from induce.infer.old.engine import Engine
 from induce.kb.model import Condition, Rule
 from induce.kb.writer import condition_text
 from induce.values import DAY, Kind, parse_ordered

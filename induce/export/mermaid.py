@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from induce.export.flow import flow_of, wrapped
 from induce.export.options import ExportOptions
-from induce.infer.engine import Engine
+from induce.infer.old.engine import Engine
 
 # Mermaid finds HTML, Markdown, icons, formulas and directives in a label, so all punctuation that might open one
 # is written as a character code.

@@ -7,7 +7,7 @@ from importlib.resources import files
 
 from induce.export.options import ExportOptions
 from induce.export.typed import passed_on, typed
-from induce.infer.engine import Engine
+from induce.infer.old.engine import Engine
 from induce.kb.model import Attribute, Condition, Rule
 from induce.values import EPOCH, Kind, spell
 from induce.words import printable

@@ -14,8 +14,8 @@ from induce.errors import InduceError
 from induce.export.options import ExportOptions
 from induce.export.sql_dialects import BY_NAME, ROW, SOURCE, Dialect
 from induce.export.typed import blanks, passed_on, typed
-from induce.infer.engine import Engine
-from induce.infer.stage import Stage
+from induce.infer.old.engine import Engine
+from induce.infer.old.stage import Stage
 from induce.kb.model import Attribute, Condition, Op, Rule
 from induce.values import Kind
 from induce.words import quoted, suggestion

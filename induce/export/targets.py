@@ -5,7 +5,7 @@ from importlib import import_module
 
 from induce.errors import InduceError
 from induce.export.options import ExportOptions
-from induce.infer.engine import Engine
+from induce.infer.old.engine import Engine
 from induce.kb.formats.json import kb_json
 from induce.kb.model import KnowledgeBase
 from induce.words import listing, quoted, suggestion

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from induce.infer.domain import UNKNOWN
-from induce.infer.engine import Engine
+from induce.infer.old.domain import UNKNOWN
+from induce.infer.old.engine import Engine
 from induce.kb.model import Attribute
 from induce.values import Kind, parse_ordered
 

@@ -1,93 +1,105 @@
 """The rows of a Sheet as answers to an engine's questions."""
 
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
-import polars as pl
 
-from induce.errors import InduceError
+from induce.errors import InduceError, option
 from induce.infer.domain import UNKNOWN
-from induce.infer.engine import Engine
-from induce.infer.scoring import Scores, cells_of, count_questions, score
-from induce.infer.stage import Outcome
-from induce.kb.model import Op
-from induce.kb.writer import condition_text
+from induce.infer.engine import Answers, Engine, Run
+from induce.infer.outcomes import Scores
+from induce.infer.reasons import failures
+from induce.infer.scoring import answers_from, score
+from induce.infer.wording import range_words
+from induce.kb.attributes import date_partners
+from induce.kb.model import Attribute, Op
+from induce.notices import Notice, TakenAsMissing, UnseenValues
 from induce.tables.matching import Expected, find_columns, match_columns, unseen_values
 from induce.tables.sheet import Sheet
-from induce.tables.table import Array, Column, ReadOptions
-from induce.tables.writing import coded
+from induce.tables.table import Column, ReadOptions
 from induce.values import Kind
-from induce.words import listing, quoted
+from induce.words import on_lines, quoted
+
+
+class NoNumber(Notice):
+    """A formula that has no value in some rows, though all that it names has."""
 
 
 class Cases(NamedTuple):
     columns: dict[str, Column]
-    cells: dict[str, Array]
+    answers: Answers
     scores: Scores
     notices: list[str]
 
 
+def _expected(it: Attribute) -> Expected:
+    bounds = [test.bound for test in it.tests if test.kind is not Kind.SYMBOL]
+    return Expected(it.kind, it.values, it.unit, bounds, it.or_date)
+
+
+def _column_notices(engine: Engine, it: Attribute, column: Column, sheet: Sheet) -> Iterator[Notice]:
+    domain = engine.domains[it.name]
+    if column.ordered and domain.ordered:
+        if (it.closed or it.range) and (outside := (domain.cells(column) == UNKNOWN) & ~column.blanks()).any():
+            place = "not among its Values" if it.closed else "outside its Range"
+            yield TakenAsMissing(f"{quoted(it.name)} is {place}, and so unknown, on {_lines(sheet, outside)}")
+        if (clip := engine.kb.clips.get(it.name)) and (far := clip.is_far_beyond(column.data)).any():
+            cause = f"is far beyond the values that the rules were learned from ({range_words(clip)})"
+            yield UnseenValues(f"{quoted(it.name)} {cause} on {_lines(sheet, far)}; it counts as the nearer end")
+    elif it.values and not column.ordered and (unseen := unseen_values(column, it.values, sheet)):
+        if it.closed:
+            yield TakenAsMissing(f"{unseen}; it is taken as unknown")
+        elif not any(test.op is Op.IS_NOT for test in it.tests):
+            yield UnseenValues(unseen)
+
+
+def _lines(sheet: Sheet, rows: np.ndarray) -> str:
+    return on_lines(sheet.lines[rows].tolist())
+
+
+def _formula_notices(run: Run, sheet: Sheet) -> Iterator[Notice]:
+    for name, reason, rows in failures(run):
+        yield NoNumber(f"{quoted(name)} is unknown on {_lines(sheet, rows)}, because {reason}")
+
+
+def _refuse_dates_beside_numbers(engine: Engine, columns: Mapping[str, Column], source: str) -> None:
+    for pair in date_partners(engine.kb) if any(column.kind is Kind.DATE for column in columns.values()) else ():
+        kinds = {columns[name].kind: name for name in pair if name in columns and not columns[name].blanks().all()}
+        if len(kinds) > 1:
+            cause = f"{quoted(kinds[Kind.DATE])} holds dates and {quoted(kinds[Kind.NUMBER])} numbers"
+            raise InduceError(f"{cause}, and the rules take one from the other", source)
+
+
+def wanted_columns(engines: Sequence[Engine]) -> list[str]:
+    return list(dict.fromkeys(name for engine in engines for name in engine.inputs))
+
+
+def score_goals(engines: Sequence[Engine], sheet: Sheet, options: ReadOptions) -> list[Cases]:
+    """The sheet is read once for several goals of one base."""
+    expected = {name: _expected(engines[0].kb.attributes[name]) for name in wanted_columns(engines)}
+    columns, read_notices = match_columns(sheet, expected, options, optional=engines[0].kb.rules_for)
+    found = []
+    for engine in engines:
+        own = {name: columns[name] for name in engine.inputs if name in columns}
+        _refuse_dates_beside_numbers(engine, own, sheet.source)
+        answers = answers_from(engine, own, len(sheet))
+        scores = score(engine, answers, len(sheet))
+        notices = [it for name in own for it in _column_notices(engine, engine.kb.attributes[name], own[name], sheet)]
+        notices += _formula_notices(scores.run, sheet)
+        found.append(Cases(own, answers, scores, [*sheet.notices, *read_notices, *notices]))
+    return found
+
+
 def score_sheet(engine: Engine, sheet: Sheet, options: ReadOptions) -> Cases:
-    attributes = [engine.kb.attributes[name] for name in engine.inputs]
-    expected = {it.name: Expected(it.kind, it.values) for it in attributes}
-    columns, notices = match_columns(sheet, expected, options, optional=engine.stages)
-    for it in attributes:
-        column = columns.get(it.name)
-        if column is None or (engine.domains[it.name].invites_other and not it.values):
-            continue
-        if column.ordered and it.closed:
-            outside = (engine.domains[it.name].cells(column) == UNKNOWN) & ~column.blanks()
-            if outside.any():
-                lines = listing(sheet.lines[outside].tolist(), 4)
-                notices.append(f"{quoted(it.name)} is not among its Values, and so unknown, on line {lines}")
-        elif not column.ordered and (unseen := unseen_values(column, it.values, sheet)):
-            if it.closed:
-                notices.append(f"{unseen}; it is taken as unknown")
-            elif not any(test.op is Op.IS_NOT for test in it.tests):
-                notices.append(unseen)
-    cells = cells_of(engine, columns, len(sheet))
-    return Cases(columns, cells, score(engine, cells, len(sheet)), sheet.notices + notices)
+    return score_goals([engine], sheet, options)[0]
 
 
 def actual_classes(engine: Engine, sheet: Sheet, options: ReadOptions) -> Column:
-    """The sheet's own column for the goal, spelled as the rules spell it."""
-    name = options.class_name or engine.goal
+    """The sheet's own column for the goal: numbers if the rules calculate it, or else spelled as they spell it."""
+    name, goal = options.class_name or engine.goal, engine.kb.attributes[engine.goal]
     if not find_columns(sheet, [name], options):
-        raise InduceError(
-            f"no column is called {quoted(name)}; name the one with the right answers with --class",
-            sheet.source,
-        )
-    expected = Expected(Kind.SYMBOL, engine.kb.attributes[engine.goal].values)
+        cause = f"no column is called {quoted(name)}; name the one with the right answers with {option('class_name')}"
+        raise InduceError(cause, sheet.source)
+    expected = Expected(goal.kind) if goal.calculated else Expected(Kind.SYMBOL, goal.values)
     return match_columns(sheet, {name: expected}, options)[0][name]
-
-
-def because(outcome: Outcome) -> str:
-    if outcome.rule:
-        return " and ".join(map(condition_text, outcome.rule.conditions)) or "no earlier rule holds"
-    if not outcome.candidates:
-        return "no rule holds"
-    rules = f"rule{'s' * (len(outcome.candidates) > 1)} {listing(rule.number for rule in outcome.candidates)}"
-    if outcome.guessed:
-        return f"a guess from {rules}, as something they test is unknown"
-    return f"it may be {listing(outcome.possibilities, last='or')} ({rules}), as something they test is unknown"
-
-
-def result_columns(engine: Engine, cases: Cases, explain: bool = False) -> list[pl.Series]:
-    """`predicted`, `confidence` and `rule`; with `explain`, also `questions` and `because`."""
-    outcomes, index = cases.scores
-    confidences = [None if it.value is None else round(it.confidence, 4) for it in outcomes]
-    results = [
-        pl.Series("predicted", [it.value for it in outcomes], pl.String),
-        pl.Series("confidence", confidences, pl.Float64),
-        pl.Series("rule", [it.rule and it.rule.number for it in outcomes], pl.Int64),
-    ]
-    columns = pl.DataFrame(results)[index].get_columns()
-    if explain:
-        columns.append(pl.Series("questions", count_questions(engine, cases.cells, len(index))))
-        columns.append(coded("because", list(map(because, outcomes)), index))
-    return columns
-
-
-def rows_where(cases: Cases, wanted: list[bool]) -> Array:
-    """The rows whose outcomes are marked in `wanted`."""
-    return np.flatnonzero(np.array(wanted)[cases.scores.which])

@@ -1,103 +1,116 @@
-"""Backward chaining, as a pure function of the rules and the answers so far."""
+"""Running a knowledge base for one goal, as a pure function of the rules and the answers. One case or a million."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
 from induce.errors import InduceError
-from induce.infer.domain import NO_VALUE, UNKNOWN, Domain
-from induce.infer.stage import Outcome, Stage, Standing
+from induce.infer.deciding import Stage, stage_for
+from induce.infer.deciding.choice import Chosen
+from induce.infer.deciding.collection import Collected
+from induce.infer.deciding.total import Added
+from induce.infer.domain import UNKNOWN, Domain
+from induce.infer.facts import Fact, Facts
 from induce.kb.model import KnowledgeBase
+from induce.tables.table import Array, Column
+from induce.values import DAY, Kind
 from induce.words import quoted
 
 MAX_SUBGOALS = 2000
 
+Result = Chosen | Added | Collected
+Answers = Mapping[str, Fact]
+"""A fact for each of an engine's inputs."""
+
 
 def needed_for(kb: KnowledgeBase, goal: str) -> list[str]:
     """The goal and its sub-goals, each after those it needs (except round a circle)."""
-
-    def subgoals(name: str) -> list[str]:
-        tested = (test.attribute for rule in kb.rules_for[name] for test in rule.conditions)
-        return [other for other in dict.fromkeys(tested) if other in kb.rules_for]
-
-    order, seen, stack = [], {goal}, [(goal, iter(subgoals(goal)))]
+    order, seen, stack = [], {goal}, [(goal, iter(kb.needs[goal]))]
     while stack:
         name, remaining = stack[-1]
-        if (subgoal := next((other for other in remaining if other not in seen), None)) is None:
+        if (subgoal := next((it for it in remaining if it in kb.rules_for and it not in seen), None)) is None:
             order.append(name)
             stack.pop()
         else:
             seen.add(subgoal)
-            stack.append((subgoal, iter(subgoals(subgoal))))
+            stack.append((subgoal, iter(kb.needs[subgoal])))
     if len(order) > MAX_SUBGOALS:
         raise InduceError(f"{quoted(goal)} rests on {len(order) - 1:,} sub-goals; the limit is {MAX_SUBGOALS:,}")
     return order
 
 
-class State(NamedTuple):
-    cells: dict[str, int]
-    """The cell of each attribute that has been answered or derived."""
-    standings: dict[str, Standing]
+def _may_lack_value(kb: KnowledgeBase, name: str) -> bool:
+    return not kb.askable(name) and not kb.is_summed(name) and all(rule.conditions for rule in kb.rules_for[name])
+
+
+class Run(NamedTuple):
+    """All that logic alone makes of some cases."""
+
+    engine: "Engine"
+    facts: Facts
+    results: dict[str, Result]
+
+    @property
+    def top(self) -> Result:
+        return self.results[self.engine.goal]
 
 
 class Engine:
     """A knowledge base made ready for one goal."""
 
-    def __init__(
-        self,
-        kb: KnowledgeBase,
-        goal: str | None = None,
-        domains: Mapping[str, Domain] | None = None,
-        stages: Mapping[str, Stage] | None = None,
-    ) -> None:
-        """Engines for the same rules may share their `domains` and `stages`."""
+    def __init__(self, kb: KnowledgeBase, goal: str | None = None) -> None:
         self.kb, self.goal = kb, kb.choose_goal(goal)
         order = needed_for(kb, self.goal)
-        tested = [test.attribute for name in reversed(order) for rule in kb.rules_for[name] for test in rule.conditions]
-        names = dict.fromkeys([*tested, self.goal])
-        self.domains = {name: domains[name] if domains else Domain(kb.attributes[name]) for name in names}
-        self.stages = {
-            name: stages[name] if stages else Stage(name, kb.rules_for[name], self.domains) for name in order
-        }
+        names = dict.fromkeys([*(other for name in reversed(order) for other in kb.needs[name]), self.goal])
+        self.domains = {name: Domain(kb.attributes[name], _may_lack_value(kb, name)) for name in names}
+        self.stages: dict[str, Stage] = {name: stage_for(kb, name, self.domains) for name in order}
         self.top = self.stages[self.goal]
         self.inputs = [name for name in names if name != self.goal and kb.askable(name)]
         """What can be asked. That includes a sub-goal with a prompt, which is asked if its rules fail."""
         place = self.place = {name: position for position, name in enumerate(order)}
-        self.circular = {
-            name
-            for stage in self.stages.values()
-            for name in stage.tests
-            if place.get(name, -1) >= place[stage.attribute]
-        }
+        self.circular = {other for name in order for other in kb.needs[name] if place.get(other, -1) >= place[name]}
         """The attributes that are needed while they are being worked out. They are unknown at that point."""
 
-    def state(self, answers: Mapping[str, int]) -> State:
-        cells = {name: cell for name, cell in answers.items() if name not in self.stages}
-        cells |= dict.fromkeys(self.circular, UNKNOWN)
-        standings = {}
+    @cached_property
+    def uncertain(self) -> set[str]:
+        """The stages that have evidence, or rest on one that has."""
+        found: set[str] = set()
         for name, stage in self.stages.items():
-            standing = standings[name] = stage.standing(cells)
-            if stage is self.top:
-                break
-            cells.pop(name, None)
-            if stage.is_certain(standing.live, standing.holder):
-                cells[name] = self.domains[name].cell(stage.first(standing.holder).value)
-            elif stage.is_hopeless(standing):
-                cells[name] = UNKNOWN
-            elif not standing.live and (name in answers or not self.kb.askable(name)):
-                cells[name] = answers[name] if self.kb.askable(name) else NO_VALUE
-        return State(cells, standings)
+            if stage.has_evidence or not found.isdisjoint(self.kb.needs[name]):
+                found.add(name)
+        return found
 
-    def is_settled(self, state: State) -> bool:
-        """Whether no further answer can change what is concluded."""
-        standing, top = state.standings[self.goal], self.top
-        if not standing.waiting or top.is_certain(standing.live, standing.holder):
-            return True
-        if not top.is_hopeless(standing):
-            return False
-        stuck = standing.doubted & ~standing.waiting
-        unanimous = not standing.live & ~top.agreeing(stuck)
-        return not standing.live & top.with_evidence or (unanimous and bool(stuck & top.with_evidence))
+    @cached_property
+    def for_risk_below(self) -> "Engine | None":
+        """The engine for the nearest sub-goal with a `Risk`, if the goal has none."""
+        name = next((name for name in reversed(self.stages) if name in self.kb.risks), self.goal)
+        return None if name == self.goal or self.circular else Engine(self.kb, name)
 
-    def outcome(self, state: State, attribute: str | None = None) -> Outcome:
-        standing = state.standings[attribute or self.goal]
-        return self.stages[attribute or self.goal].outcome(standing.live, standing.holder)
+    def answer(self, name: str, column: Column | None, count: int) -> Fact:
+        """An input without a column is unknown."""
+        domain = self.domains[name]
+        if column is None:
+            return Fact(np.full(count, UNKNOWN, np.int32), *[np.full(count, np.nan)] * 2)
+        if not domain.ordered:
+            return Fact(domain.cells(column))
+        numbers: Array = column.as_numbers().data
+        if column.kind is Kind.DATE and domain.attribute.or_date:
+            numbers = numbers / DAY
+        codes = domain.number_cells(numbers)
+        if domain.attribute.closed or domain.attribute.range:
+            numbers = np.where(codes == UNKNOWN, np.nan, numbers)
+        if clip := self.kb.clips.get(name):
+            codes = domain.number_cells(numbers := np.clip(numbers, clip.low, clip.high))
+        return Fact(codes, numbers, numbers)
+
+    def run(self, answers: Answers, count: int, asking: bool = False) -> Run:
+        facts, results = Facts(self.kb, self.domains, count, asking), {}
+        for name, fact in answers.items():
+            (facts.given if name in self.stages else facts.known)[name] = fact
+        for name, stage in self.stages.items():
+            result = results[name] = stage.work_out(facts)
+            if stage is not self.top:
+                facts.known |= result.published()
+        return Run(self, facts, results)

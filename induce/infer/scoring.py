@@ -1,145 +1,80 @@
-"""Running the rules on many cases at once."""
+"""Running the rules on columns of cases."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
 
 import numpy as np
 
-from induce.infer.domain import NO_VALUE, UNKNOWN
-from induce.infer.engine import Engine
-from induce.infer.questions import next_question
-from induce.infer.stage import Outcome, Stage
+from induce.infer.asking import next_question
+from induce.infer.domain import UNKNOWN
+from induce.infer.engine import Answers, Engine, Run
+from induce.infer.facts import Fact
+from induce.infer.grouping import group_rows
+from induce.infer.outcomes import Scores, scores_of
+from induce.kb.formula import names_in
 from induce.parallel import each
 from induce.tables.table import Array, Column
 
-_ROWS_AT_ONCE = 1 << 15
-_WORD = (1 << 64) - 1
+
+def answers_from(engine: Engine, columns: Mapping[str, Column], count: int) -> dict[str, Fact]:
+    facts = each(lambda name: engine.answer(name, columns.get(name), count), engine.inputs, count)
+    return dict(zip(engine.inputs, facts, strict=True))
 
 
-class Scores(NamedTuple):
-    outcomes: list[Outcome]
-    """Each different outcome, once."""
-    which: Array
-    """For each row, the position of its outcome."""
-
-    def codes(self, values: tuple[str, ...]) -> Array:
-        """Each row's conclusion as a position in `values`, or -1."""
-        code: dict[str | None, int] = {value: position for position, value in enumerate(values)}
-        found: Array = np.array([code.get(outcome.value, -1) for outcome in self.outcomes])[self.which]
-        return found
-
-
-def _match(stage: Stage, cells: Mapping[str, Array], count: int) -> tuple[Array, Array, Array]:
-    """Each row's first rule that holds; and the rows with undecided rules before it, with those as words."""
-    holder = np.full(count, len(stage.rules))
-    words = (len(stage.rules) + 63) // 64
-    undecided = None
-    unknown = {name for name in stage.tests if not cells[name].all()}
-    rows = np.arange(count)
-    for word in range(words):
-        failed, doubted = np.zeros(len(rows), np.uint64), np.zeros(len(rows), np.uint64)
-        for name, tests in stage.tests.items():
-            if tests.tested >> 64 * word & _WORD:
-                here = cells[name].take(rows, mode="clip") if word else cells[name]
-                failed |= tests.words[word].take(here, mode="clip")
-                if name in unknown:
-                    doubted[here == UNKNOWN] |= np.uint64(tests.doubts >> 64 * word & _WORD)
-        live = ~failed & np.uint64(stage.everything >> 64 * word & _WORD)
-        holding = live & ~doubted
-        before_holder = (holding - np.uint64(1)) & ~holding
-        if unknown and (doubts := live & before_holder).any():
-            undecided = np.zeros((count, words), np.uint64) if undecided is None else undecided
-            undecided[rows, word] = doubts
-        done = holding != 0
-        holder[rows[done]] = 64 * word + np.bitwise_count(before_holder[done]).astype(int)
-        if not len(rows := rows[~done]):
-            break
-    if undecided is None:
-        return holder, np.arange(0), np.zeros((0, words), np.uint64)
-    doubtful = np.flatnonzero(undecided.any(1))
-    return holder, doubtful, undecided[doubtful]
-
-
-def _score_stage(stage: Stage, cells: Mapping[str, Array], count: int) -> Scores:
-    def match_part(start: int) -> tuple[Array, Array, Array]:
-        part = {name: cells[name][start : start + _ROWS_AT_ONCE].astype(np.intp) for name in stage.tests}
-        holder, doubtful, words = _match(stage, part, min(_ROWS_AT_ONCE, count - start))
-        return holder, doubtful + start, words
-
-    parts = each(match_part, range(0, max(count, 1), _ROWS_AT_ONCE), count)
-    index, doubtful, words = (np.concatenate(arrays) for arrays in zip(*parts, strict=True))
-    holders = [1 << position for position in range(len(stage.rules))] + [0]
-    outcomes = [stage.outcome(holder, holder) for holder in holders]
-    if len(doubtful):
-        keys = np.column_stack([index[doubtful].astype(np.uint64), words]).astype("<u8")
-        distinct, inverse = np.unique(keys.view(f"V{8 * keys.shape[1]}").ravel(), return_inverse=True)
-        index[doubtful] = len(outcomes) + inverse
-        for key in distinct.tolist():
-            holder = holders[int.from_bytes(key[:8], "little")]
-            outcomes.append(stage.outcome(int.from_bytes(key[8:], "little") | holder, holder))
-    return Scores(outcomes, index)
-
-
-def cells_of(engine: Engine, columns: Mapping[str, Column], count: int) -> dict[str, Array]:
-    """Each input's cell in each row. An input without a column is unknown."""
-
-    def cells(name: str) -> Array:
-        return engine.domains[name].cells(columns[name]) if name in columns else np.zeros(count, np.int32)
-
-    return dict(zip(engine.inputs, each(cells, engine.inputs, count), strict=True))
-
-
-def score_stages(engine: Engine, answers: Mapping[str, Array], count: int) -> dict[str, Scores]:
-    """The outcomes of the goal and of each sub-goal."""
-    found = {}
-    cells = dict(answers) | {name: np.full(count, UNKNOWN) for name in engine.circular}
-    for name, stage in engine.stages.items():
-        scores = found[name] = _score_stage(stage, cells, count)
-        if stage is not engine.top:
-            domain = engine.domains[name]
-            derived = [
-                domain.cell(outcome.value) if outcome.rule else UNKNOWN if outcome.candidates else NO_VALUE
-                for outcome in scores.outcomes
-            ]
-            cells[name] = np.array(derived)[scores.which]
-            if name in answers:
-                cells[name] = np.where(cells[name] == NO_VALUE, answers[name], cells[name])
-    return found
-
-
-def score(engine: Engine, answers: Mapping[str, Array], count: int) -> Scores:
-    return score_stages(engine, answers, count)[engine.goal]
+def score(engine: Engine, answers: Answers, count: int) -> Scores:
+    """`risk` is the goal's, or else that of a sub-goal that has one."""
+    scores = scores_of(engine.run(answers, count))
+    if below := engine.for_risk_below:
+        scores.risk = score(below, {name: answers[name] for name in below.inputs}, count).risk
+    return scores
 
 
 def score_columns(engine: Engine, columns: Mapping[str, Column], count: int) -> Scores:
-    return score(engine, cells_of(engine, columns, count), count)
+    return score(engine, answers_from(engine, columns, count), count)
 
 
-def count_questions(engine: Engine, answers: Mapping[str, Array], count: int) -> Array:
-    """How many questions a consultation would ask for each row. Rows go together while their answers do."""
-    asked = np.zeros(count, int)
-    level: list[tuple[dict[str, int], list[Array]]] = [({}, [np.arange(count)])] if count else []
-    states = [engine.state({})]
-    while level:
-        following: dict[object, tuple[dict[str, int], list[Array]]] = {}
-        following_states = []
-        for (known, parts), state in zip(level, states, strict=False):
-            rows = np.concatenate(parts)
-            if (question := next_question(engine, state)) is None:
-                asked[rows] = len(known)
-                continue
-            cells = answers[question.attribute][rows]
-            order = cells.argsort(kind="stable")
-            starts = np.flatnonzero(np.diff(cells[order])) + 1
-            for part in np.split(order, starts):
-                more = known | {question.attribute: int(cells[part[0]])}
-                after = engine.state(more)
-                unknown = frozenset(name for name, cell in more.items() if cell == UNKNOWN)
-                fallbacks = tuple(more.get(name) for name in engine.stages)
-                key = (frozenset(more), unknown, fallbacks, *after.standings.values())
-                if key not in following:
-                    following[key] = (more, [])
-                    following_states.append(after)
-                following[key][1].append(rows[part])
-        level, states = list(following.values()), following_states
-    return asked
+def run_so_far(engine: Engine, answers: Answers, asked: Mapping[str, Array], count: int) -> Run:
+    """The run in the middle of consultations. `asked` says for each input in which cases it has been."""
+
+    def so_far(name: str) -> Fact:
+        unasked = Fact(np.asarray(engine.domains[name].unasked), *[np.asarray(np.nan)] * 2)
+        return answers[name].where(~asked[name], unasked)
+
+    return engine.run({name: so_far(name) for name in engine.inputs}, count, asking=True)
+
+
+def _names_in_arithmetic(engine: Engine) -> set[str]:
+    rules = [rule for stage in engine.stages.values() for rule in stage.rules]
+    compared = [name for rule in rules for test in rule.conditions if test.formula for name in test.names]
+    return {*compared, *names_in(*(rule.formula for rule in rules))}
+
+
+def count_questions(engine: Engine, answers: Answers, count: int) -> Array:
+    """How many questions a consultation would ask for each row. Rows go together while they stand the same."""
+    inputs, by_number = engine.inputs, _names_in_arithmetic(engine)
+    told = [answers[name].numbers if name in by_number else answers[name].codes for name in inputs]
+    told = [group_rows([column], count).which if column.dtype.kind == "f" else column for column in told]
+    questions, rows = np.zeros(count, int), np.arange(count)
+    members, which = rows[:1], np.zeros(count, np.intp)
+    asked = np.zeros((len(members), len(inputs)), bool)
+    while len(rows) and inputs:
+        cases = {name: fact.take(members) for name, fact in answers.items()}
+        run = run_so_far(engine, cases, dict(zip(inputs, asked.T, strict=True)), len(members))
+        columns = [column for result in run.results.values() for column in result.distinctions()]
+        for name, column, was_asked in zip(inputs, told, asked.T, strict=True):
+            lingers = name in by_number or name in engine.stages
+            columns.append(np.where(was_asked, column[members] if lingers else cases[name].codes != UNKNOWN, -1))
+        alike = group_rows(columns, len(members))
+        paths = [next_question(run, row) for row in alike.members.tolist()]
+        wanted = np.array([inputs.index(path[-1].name) if path else -1 for path in paths])
+        which = alike.which[which]
+        rows, which = rows[going_on := wanted[which] >= 0], which[going_on]
+        questions[rows] += 1
+        replies, asking = np.zeros(len(rows), int), wanted[which]
+        for position in set(wanted.tolist()) - {-1}:
+            here = asking == position
+            replies[here] = told[position][rows[here]]
+        groups = group_rows([which, replies], len(rows))
+        asked = asked[alike.members[which[groups.members]]]
+        asked[np.arange(len(asked)), asking[groups.members]] = True
+        members, which = rows[groups.members], groups.which
+    return questions

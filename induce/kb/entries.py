@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 from enum import Enum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from induce.kb.formula import Formula, names_in
 from induce.values import Kind
@@ -153,6 +153,16 @@ class Range(NamedTuple):
 
     def holds(self, number: float) -> bool:
         return self.low <= number <= self.high and (not self.whole or number == math.floor(number))
+
+    def is_far_beyond(self, numbers: Any) -> Any:
+        """For a number or an array of them. New cases often lie a little past the old, and that is no news."""
+        width = self.high - self.low
+        margin = _FAR * width if math.isfinite(width) else 0
+        return (numbers < self.low - margin) | (numbers > self.high + margin)
+
+
+_FAR = 0.25
+"""As a share of a range's width."""
 
 
 class Risk(NamedTuple):

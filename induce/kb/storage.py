@@ -8,6 +8,7 @@ from induce.kb.document import Document
 from induce.kb.entry_parser import parse_document
 from induce.kb.model import KnowledgeBase
 from induce.kb.parser import MAX_KB_BYTES, assemble
+from induce.kb.writer import kb_text, string_text
 
 
 class Stored(NamedTuple):
@@ -24,6 +25,12 @@ def find_kb(path: str) -> str:
     return next((spelling for spelling in spellings if os.path.isfile(spelling)), path)
 
 
+def stored_in_text(text: str, source: str = "the knowledge base", path: str = STANDARD_STREAM) -> Stored:
+    document = parse_document(text, source)
+    kb, included = assemble(document, source, None if path == STANDARD_STREAM else path)
+    return Stored(kb, document, [path if path == STANDARD_STREAM else os.path.abspath(path), *included])
+
+
 def stored_in(content: bytes, path: str, encoding: str | None = None) -> Stored:
     source = source_name(path)
     text = decode(content, source, encoding)
@@ -31,9 +38,7 @@ def stored_in(content: bytes, path: str, encoding: str | None = None) -> Stored:
         from induce.kb.formats.json import parse_json_kb
 
         return Stored(parse_json_kb(text, source), None, [path])
-    document = parse_document(text, source)
-    kb, included = assemble(document, source, None if path == STANDARD_STREAM else path)
-    return Stored(kb, document, [path, *included])
+    return stored_in_text(text, source, path)
 
 
 def open_kb(path: str, encoding: str | None = None) -> Stored:
@@ -42,3 +47,17 @@ def open_kb(path: str, encoding: str | None = None) -> Stored:
 
 def load_kb(path: str, encoding: str | None = None) -> KnowledgeBase:
     return open_kb(path, encoding).kb
+
+
+def text_for(stored: Stored, path: str | None = None) -> str:
+    """Its text as it was written, with what it includes named from `path`. Without a path, that is written out."""
+    kb, document, paths = stored
+    if document is None or (path is None and len(paths) > 1):
+        return kb_text(kb)
+    old, new = (os.path.dirname(os.path.abspath(it)) for it in (paths[0], path or paths[0]))
+    moved = {}
+    for position, entry in enumerate(document.entries):
+        if entry.keyword == "Include" and old != new and not os.path.isabs(entry.key):
+            name = os.path.relpath(os.path.join(old, entry.key), new).replace(os.sep, "/")
+            moved[position] = "\n".join([*document.comments_in(entry), f"Include {string_text(name)}", ".", ""])
+    return document.edited(moved)

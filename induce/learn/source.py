@@ -11,7 +11,7 @@ from induce.tables.table import Array, Table
 
 if TYPE_CHECKING:
     from induce.infer.engine import Engine
-    from induce.infer.scoring import Scores
+    from induce.infer.outcomes import Scores
 
 
 class Tally(NamedTuple):
@@ -73,8 +73,8 @@ class TableSource:
 
         table, classes = self.table, self.table.classes
         scores = score_table(Engine(kb), table)
-        places = np.array([it.rule.number - 1 if it.rule else len(kb.rules) for it in scores.outcomes])
+        places = scores.rules % (len(kb.rules) + 1)
         width = len(classes.values)
-        counts = np.bincount(places[scores.which] * width + classes.data, table.weights, (len(kb.rules) + 1) * width)
+        counts = np.bincount(places * width + classes.data, table.weights, (len(kb.rules) + 1) * width)
         wrong = scores.codes(classes.values) != classes.data
         return Tally(counts.reshape(-1, width), float(row_weights(table)[wrong].sum()))

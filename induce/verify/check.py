@@ -5,9 +5,9 @@ from itertools import islice
 
 import numpy as np
 
-from induce.infer.domain import UNKNOWN, Domain
-from induce.infer.engine import Engine, State
-from induce.infer.stage import Stage, bits
+from induce.infer.old.domain import UNKNOWN, Domain
+from induce.infer.old.engine import Engine, State
+from induce.infer.old.stage import Stage, bits
 from induce.kb.model import Condition, KnowledgeBase, Rule
 from induce.verify import names
 from induce.verify.findings import Finding

@@ -5,9 +5,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from induce.errors import InduceError
-from induce.infer.domain import Domain
-from induce.infer.engine import Engine, State
-from induce.infer.stage import Outcome, bits
+from induce.infer.old.domain import Domain
+from induce.infer.old.engine import Engine, State
+from induce.infer.old.stage import Outcome, bits
 from induce.kb.model import Attribute, KnowledgeBase
 from induce.values import Kind, parse_ordered
 from induce.verify.check import STEPS

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from induce.infer.stage import Outcome
+from induce.infer.old.stage import Outcome
 from induce.verify.search import Example
 
 HARMLESS = ("overlap", "unused-rule", "note")

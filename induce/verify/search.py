@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from induce.infer.domain import OTHER, UNKNOWN, Domain
-from induce.infer.engine import Engine, State
+from induce.infer.old.domain import OTHER, UNKNOWN, Domain
+from induce.infer.old.engine import Engine, State
 from induce.kb.writer import name_text, value_text
 from induce.values import Kind, spell
 

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from induce.errors import InduceError
-from induce.infer.cases import Cases, actual_classes, score_sheet
-from induce.infer.engine import Engine
-from induce.infer.scoring import score_stages
-from induce.infer.stage import Outcome
+from induce.infer.old.cases import Cases, actual_classes, score_sheet
+from induce.infer.old.engine import Engine
+from induce.infer.old.scoring import score_stages
+from induce.infer.old.stage import Outcome
 from induce.tables.sheet import Sheet
 from induce.tables.table import Array, Column, ReadOptions
 from induce.values import Kind, spell

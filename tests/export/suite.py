@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from induce.infer.engine import Engine
-from induce.infer.scoring import score
+from induce.infer.old.engine import Engine
+from induce.infer.old.scoring import score
 from induce.kb.model import Condition, Evidence, KnowledgeBase, Op, Rule
 from induce.kb.parser import parse_kb
 from induce.kb.storage import load_kb

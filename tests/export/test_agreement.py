@@ -5,7 +5,7 @@ import json
 import pytest
 
 from induce.export.targets import export_text
-from induce.infer.questions import next_question
+from induce.infer.old.questions import next_question
 from induce.kb.storage import stored_in
 from induce.values import Kind
 from tests.export.runners import as_text, native, python_module, run_clips

@@ -7,7 +7,7 @@ import pytest
 
 from induce.export.flow import flow_of
 from induce.export.targets import export_text
-from induce.infer.engine import Engine
+from induce.infer.old.engine import Engine
 from induce.kb.model import Condition, KnowledgeBase, Op, Rule
 from induce.kb.parser import parse_kb
 from induce.values import parse_number

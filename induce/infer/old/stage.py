@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from induce.infer.domain import UNKNOWN, Domain
+from induce.infer.old.domain import UNKNOWN, Domain
 from induce.kb.model import Condition, Rule
 
 

@@ -3,8 +3,8 @@
 from itertools import islice
 from typing import NamedTuple
 
-from induce.infer.engine import Engine, State
-from induce.infer.stage import Stage, Standing, bits
+from induce.infer.old.engine import Engine, State
+from induce.infer.old.stage import Stage, Standing, bits
 from induce.kb.model import Condition, Rule
 
 _RULES_WEIGHED = 24
