@@ -121,20 +121,21 @@ class _Explainer(Knowledge):
     def _ruled_out(self, winner: Rule, depth: int) -> Iterator[Line | _Proof]:
         """The answers that stopped the earlier rules with other conclusions, unless the winner's tests show them."""
         order, tested = self.kb.rules_for[winner.attribute], {test.attribute for test in winner.conditions}
-        missed: dict[Condition, Rule] = {}
+        # A bound that was missed has a line of its own. Values that the same fact rules out share one.
+        missed: dict[object, list[tuple[Rule, Condition]]] = {}
         for rule in order[: order.index(winner)]:
             false = [test for test in rule.conditions if self.grade(test) == FALSE]
             if false and rule.conclusion != winner.conclusion and tested.isdisjoint(it.attribute for it in false):
-                missed.setdefault(false[0], rule)
-        lines = [
-            Line(
-                say("ruled out", value=rule.value, rule=rule.label, test=condition_words(it), fact=self.behind(it)),
-                depth,
-            )
-            for it, rule in missed.items()
-        ]
+                missed.setdefault(false[0] if false[0].compares else false[0].attribute, []).append((rule, false[0]))
+        lines = []
+        for (rule, test), *others in missed.values():
+            values = listing(dict.fromkeys([rule.value, *(other.value for other, _ in others)]), last="or")
+            key = "all ruled out" if others and not test.compares else "ruled out"
+            words = say(key, values=values, rule=rule.label, test=condition_words(test), fact=self.behind(test))
+            lines.append(Line(words, depth))
         yield from _and_more(lines, depth)
-        yield from self._below((name for test in list(missed)[:MOST_RULES_SHOWN] for name in test.names), depth)
+        shown = list(missed.values())[:MOST_RULES_SHOWN]
+        yield from self._below((name for (_, test), *_ in shown for name in test.names), depth)
 
     def _by_rule(self, fact: str, rule: Rule, reasons: list[Line | _Proof], depth: int) -> list[Line | _Proof]:
         evidence = say("evidence", **figures) if (figures := evidence_figures(rule)) else ""

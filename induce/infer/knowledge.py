@@ -59,7 +59,7 @@ class Knowledge:
     def _of_answer(self, name: str) -> str:
         answers = self.session.answers
         if name not in answers:
-            return say("not needed" if self.kb.askable(name) else "no value", name=name)
+            return say("not asked" if self.kb.askable(name) else "no value", name=name)
         if (value := answers[name]) is None:
             return say("unknown", name=name)
         text, fact, clip = self.session.answer_text(name), self.facts[name], self.kb.clips.get(name)

@@ -4,7 +4,7 @@ import math
 
 from induce.kb.model import Amount, Condition, Op, Range, Rule
 from induce.kb.writer import bound_text
-from induce.values import spell
+from induce.values import Kind, spell
 from induce.words import listing
 
 PHRASES = {
@@ -19,6 +19,10 @@ PHRASES = {
     "<=": "is at most {bound}",
     ">": "is above {bound}",
     ">=": "is at least {bound}",
+    "date <": "is before {bound}",
+    "date <=": "is on or before {bound}",
+    "date >": "is after {bound}",
+    "date >=": "is on or after {bound}",
     "or ?": "{test}, or is unknown",
     "concludes": "concludes {name} is {value}",
     "calculates": "works out {name} as {formula}",
@@ -31,7 +35,7 @@ PHRASES = {
     "said outside": "you said {name} is {value}, which it cannot be",
     "clipped": "you said {name} is {value}, which counts as {end}",
     "unknown": "{name} is unknown",
-    "not needed": "{name} was not needed",
+    "not asked": "{name} was not asked",
     "no value": "no rule gives {name} a value",
     "value": "{name} is {value}",
     "by rule": "{name} is {value}, by rule {rule}",
@@ -53,7 +57,8 @@ PHRASES = {
     "because": "{fact}{evidence}, because:",
     "evidence": " (right in {right} of {cases})",
     "test": "{test} ({fact})",
-    "ruled out": "not {value}: rule {rule} needs {test} ({fact})",
+    "ruled out": "not {values}: rule {rule} needs {test} ({fact})",
+    "all ruled out": "not {values}, as {fact}",
     "only rule": "{fact}{evidence}, which always holds",
     "arithmetic": "{formula} = {filled} = {value}",
     "formula": "{name} = {formula}",
@@ -111,7 +116,7 @@ def percent(chance: float) -> str:
 def condition_words(test: Condition) -> str:
     """A condition as part of a sentence."""
     if test.compares:
-        words = say(test.op.value, bound=bound_text(test))
+        words = say("date " * (test.kind is Kind.DATE) + test.op.value, bound=bound_text(test))
     elif test.op is Op.IS_NOT and len(test.values) == 2:
         words = say("is neither", first=test.values[0], second=test.values[1])
     elif test.op is Op.IS_NOT and len(test.values) > 2:

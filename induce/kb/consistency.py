@@ -50,7 +50,7 @@ def _check_rule(kb: KnowledgeBase, rule: Rule) -> None:
         if name in kb.collected:
             raise fault_in(rule, f"{quoted(name)} is a list of values, so it cannot be used in arithmetic")
     for test in rule.conditions:
-        if test.unit in kb.attributes and kb.attributes[test.unit].kind is not Kind.SYMBOL:
+        if test.unit and test.unit in kb.attributes and kb.attributes[test.unit].kind is not Kind.SYMBOL:
             raise fault_in(rule, f"write * between the number and {quoted(test.unit)} to multiply them")
 
 

@@ -54,7 +54,7 @@ def test_an_unknown_sub_goal_still_narrows_the_possibilities(induce):
 def test_a_guess_is_marked(induce, file):
     kb = file("g.kb", "If a is p\nthen g is y [3 of 4]\n.\nOtherwise g is n [5 of 6]\n.")
     result = facts(induce, kb, input="?\n")
-    assert (result["value"], result["confidence"], result["rule"]) == ("n", 0.5, None)
+    assert (result["value"], result["confidence"], result["rule"]) == ("n", pytest.approx(0.6), None)
     assert "This is a guess" in induce("consult", kb, input="?\n").stdout
     assert facts(induce, kb, input="something else\n")["rule"] == 2
 
@@ -65,8 +65,8 @@ def test_values_named_like_words_and_numbers(induce, file):
 
 
 def test_a_bad_number_is_asked_again_and_earlier_answers_stay(induce):
-    result = facts(induce, CAR, input="clicks\ndim\nclean\ntall\n7\nyes\n")
-    assert result["value"] == "jump start" and result["asked"].count("battery age") == 1
+    result = facts(induce, CAR, input="clicks\nbright\ntall\n30\nclean\nyes\n")
+    assert result["value"] == "jump start" and result["asked"].count("days parked") == 1
 
 
 def test_how_why_not_and_what_if(induce):

@@ -41,7 +41,7 @@ def test_rows_come_back_in_order_with_a_prediction_and_a_guess_has_no_rule(predi
         ["region", "revenue", "predicted", "confidence", "rule"],
         ["Orléans", "3", "high", f"{41 / 43:.4f}", "1"],
         ["south", "3", "low", f"{10 / 12:.4f}", "2"],
-        ["north", "", "high", f"{41 / 55:.4f}", ""],
+        ["north", "", "high", f"{(chance := (43 / 55) ** 0.5) * 41 / 43 + (1 - chance) * 2 / 12:.4f}", ""],
     ]
     assert "1 of them by a guess" in messages
 
@@ -98,7 +98,7 @@ def test_rules_that_are_not_utf8_get_a_message(predict):
 
 def test_goal_chooses_among_several(predict):
     kb = "If a is p\nthen b is y\n.\nIf a is p\nthen c is z\n.\n"
-    assert "--goal" in predict(kb, "a\np\n", status=2)[1]
+    assert {"predicted b": "y", "predicted c": "z"}.items() < dict(zip(*predict(kb, "a\np\n")[0], strict=True)).items()
     assert predict(kb, "a\np\n", "--goal", "c")[0][1][1] == "z"
 
 
