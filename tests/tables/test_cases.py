@@ -33,6 +33,22 @@ def test_a_subheading_names_a_column_that_has_no_name(faults, read, cells):
     assert cells(read_table("surveymonkey-header.csv")) == cells(read(clean))
 
 
+def test_lines_drawn_across_the_table_are_not_scored(file):
+    assert len(read_sheet(file("t.csv", "```\na,c\n---,---\np,y\nq,n\n```\n"), to_score=True)) == 2
+
+
+@pytest.mark.parametrize(
+    "rows", ["Pa,1/s,\n", "int64,float64,object\n", "Age,Height,\nyr,cm,\n", "Age,Height,Result\n"]
+)
+def test_other_rows_about_the_columns(rows, file):
+    body = "".join(f"{row},{150 + row},{'yn'[row % 2]}\n" for row in range(30))
+    assert len(read_sheet(file("t.csv", f"a,b,c\n{rows}{body}"), to_score=True)) == 30
+
+
+def test_one_column_is_nothing_to_learn_from(refusal):
+    assert "only one column" in refusal("a:b:c\n1:2:y\n3:4:n\n")
+
+
 def test_questions_over_columns_of_words(read):
     assert len(read("Q1,Q2\nHow do you travel?,Would you renew?\n" + "bus,no\ncar,yes\n" * 5)) == 10
 

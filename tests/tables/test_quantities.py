@@ -65,6 +65,8 @@ def test_a_file_reads_as_its_clean_form(name, dirt, clean, faults, read, cells):
         (["3 rooms", "4 rooms"], [3, 4], "rooms"),
         (["5 mg/dL", "7 mg/dl", ">=9 mg/dL"], [5, 7, 9], "mg/dL"),
         (["1", "2", "3", "4", "5", "6 lb"], [1, 2, 3, 4, 5, None], ""),
+        (["900 sq ft", "1e3 sq. ft."], [900, 1000], "sq-ft"),
+        (["3 x", "4 x"], [3, 4], ""),
         (["1", "2", "10+"], [1, 2, 10], ""),
     ],
 )
@@ -107,6 +109,8 @@ def test_a_limit_lies_just_beyond_its_number(column, scored, file):
 
 
 def test_times(column, induce):
+    assert column(["5 PM", "12 am"]).data.tolist() == [61200, 0]
+    assert column(["1:23.5", "1:24"]).data.tolist() == [83.5, 84]
     assert column(["17:00", "5:30 pm", "26:15", "0:00:05"]).data.tolist() == [61200, 63000, 94500, 5]
     assert column(["1h 30m", "45m", "PT2H", "1 day, 0:00:01", "17h30"]).data.tolist() == [
         5400,
@@ -136,6 +140,13 @@ def test_timestamps_agree_with_the_standard_library(moment, pattern):
 def test_a_zone_is_taken_to_utc(column):
     found = column(["2024-03-01 00:30:00+01:00", "2024-03-01T10:00-0530"]).data
     assert [spell(it, Kind.DATE) for it in found] == ["2024-02-29 23:30:00", "2024-03-01 15:30:00"]
+
+
+def test_day_numbers_where_dates_are_expected(matched):
+    assert matched([45292, 45292.5], Expected(Kind.DATE)) == [
+        seconds_of(datetime(2024, 1, 1, hour)) for hour in (0, 12)
+    ]
+    assert matched([2024], Expected(Kind.DATE)) == [None]
 
 
 def test_two_digit_years(read, matched, scored):

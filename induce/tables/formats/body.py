@@ -21,6 +21,8 @@ from induce.words import count, on_lines
 RowTest = Callable[[Array], Array]
 """Given line numbers, which of those empty rows were written out cell by cell, as `,,,` is."""
 _PROSE = re.compile(r"\w[ :]+\S")
+_RULE = re.compile(r"\s*([-=`_*])\1\1+\s*")
+"""A line drawn across the page."""
 
 
 def _matches(column: pl.Series, text: str) -> pl.Series:
@@ -107,7 +109,7 @@ def _footnotes(body: Sequence[Record], to_score: bool) -> list[Record]:
         return list(body[end:])
     start = len(body)
     for at in range(len(body) - 1, end - 1, -1):
-        if not body[at].filled:
+        if not body[at].filled or _RULE.fullmatch(body[at].cells[0]):
             start = at
         elif not _PROSE.search(body[at].cells[0]):
             break

@@ -24,6 +24,7 @@ from induce.tables.table import Array, ReadOptions
 
 _SEPARATORS = "\t;,|"
 _HEAD_BYTES = 1 << 18
+_PIECE = 1 << 18
 _MAX_CELL = 1 << 20
 _PLAIN_DECIMAL = re.compile(r"-?(?:0|[1-9][0-9]*)\.(?:[0-9]{1,2}|[0-9]{4,})")
 _PLAIN_NUMBER = re.compile(r"(?:-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?)?")
@@ -123,10 +124,15 @@ def _column_types(body: list[Record], width: int) -> list[pl.DataType]:
     return types
 
 
+def _has_space_before_quote(content: bytes) -> bool:
+    first = content.find(b'"')
+    return first >= 0 and content.find(b' "', max(first - 1, 0), content.rfind(b'"') + 1) >= 0
+
+
 def _splits_alike(content: bytes, opening: str, separator: str, header: Header) -> bool:
     """Whether the file is free of the forms that polars accepts but splits in a way of its own."""
     lone_return = re.search(rb"\r(?!\n)", content[: _HEAD_BYTES + 1].removesuffix(b"\r"))
-    padded_quote = b'"' in content and b' "' in content and re.search(_padded_quote(separator).encode(), content)
+    padded_quote = _has_space_before_quote(content) and re.search(_padded_quote(separator).encode(), content)
     usual = separator.isascii() and separator != " " and _quote_mark(opening, separator) == '"'
     return usual and len(header.headings) > 1 and not (lone_return or padded_quote)
 
@@ -138,17 +144,27 @@ def _end_of_line(content: bytes, line: int) -> int:
     return end
 
 
+def _count(mark: str, content: bytes, start: int, end: int | None = None) -> int:
+    """Several times quicker than `bytes.count`, in pieces that stay in the cache."""
+    data = np.frombuffer(content, np.uint8)[start:end]
+    return sum(int(np.count_nonzero(data[at : at + _PIECE] == ord(mark))) for at in range(0, len(data), _PIECE))
+
+
 def _lines_before_rows(cells: pl.DataFrame, content: bytes, start: int) -> Array | None:
     """How many lines lie between `start` and each row, if the rows account for them all."""
     before = np.arange(len(cells))
-    # Only a quote can carry a row over the end of its line.
-    if content.find(b'"', start) < 0:
+    # Only a quote can carry a row over the end of its line, so only the rows from the first to the last are in doubt.
+    if (first := content.find(b'"', start)) < 0:
         return before
-    extra = content.count(b"\n", start) + (not content.endswith(b"\n")) - len(cells)
-    for column in cells:
+    last = content.rfind(b'"')
+    above, among = _count("\n", content, start, first), _count("\n", content, first, last)
+    extra = above + among + _count("\n", content, last) + (not content.endswith(b"\n")) - len(cells)
+    for column in cells.slice(above, among + 1):
         if extra and column.dtype == pl.String and column.str.contains("\n", literal=True).any():
             breaks = column.str.count_matches("\n", literal=True).fill_null(0).to_numpy().astype(int)
-            before, extra = before + breaks.cumsum() - breaks, extra - int(breaks.sum())
+            before[above : above + len(breaks)] += breaks.cumsum() - breaks
+            before[above + len(breaks) :] += breaks.sum()
+            extra -= int(breaks.sum())
     return None if extra else before
 
 
@@ -156,7 +172,7 @@ def _no_short_row(cells: pl.DataFrame, content: bytes, start: int, separator: st
     """polars fills a short row with blanks, so count that every separator is there."""
     if not cells.to_series(-1).null_count():
         return True
-    found = content.count(separator.encode(), start)
+    found = _count(separator, content, start)
     if content.find(b'"', start) >= 0:
         texts = (column for column in cells if column.dtype == pl.String)
         found -= sum(int(column.str.count_matches(separator, literal=True).sum()) for column in texts)

@@ -20,15 +20,18 @@ _MOST_NOTES = 30
 _MOST_SUBHEADINGS = 4
 _ENOUGH_ROWS = 20
 """In fewer rows, a value that occurs only once is nothing odd."""
-_PROOF = 3
-"""The weight of evidence that a row describes the columns. No single odd cell of a case comes to so much."""
+_NEW_CATEGORY, _WORD_AMONG_NUMBERS, _PROOF = 1, 2, 3
+"""Weights of evidence that a row describes the columns. No single odd cell of a case comes to proof."""
 _ABOUT_A_COLUMN = re.compile(
-    r"(?is)discrete|continuous|nominal|ordinal|categorical|numeric|number|integer|int|float|double|real|string|str|text"
+    r"(?is)discrete|continuous|nominal|ordinal|categorical|numeric|number|integer|(?:u?int|float)[0-9]*|double|real"
+    r"|string|str|text|object|category|factor|character"
     r"|bool|boolean|date|time|datetime|class|target|meta|ignore|units?"
     r"|(?:[\w-]+ )?response|%|[$€£]|.+\?|\{.*\}|\[\D*\]|\(\D*\)"
 )
 """A type, a role, a question, or something in brackets."""
-_OPENS_AS_NUMBER = re.compile(r"\W{0,3}[0-9]")
+_UNDERLINE = re.compile(r"\s*(?::?[-=]{3,}:?)?\s*")
+_OPENS_AS_NUMBER = re.compile(r"(?!1(?:0[\^*e]?[0-9]+)?/[^\W\d])\W{0,3}[0-9]")
+"""Units such as 1/s and 10^9/L only seem to."""
 
 
 class Record(NamedTuple):
@@ -115,35 +118,45 @@ def _cells_at(position: int, rows: Sequence[Record]) -> list[str]:
     return [cell for cell in cells if cell and cell != "?" and not is_no_number(cell)]
 
 
-def _describes_columns(row: Record, headings: Sequence[str], below: Sequence[Record], to_score: bool) -> bool:
-    """Whether the row is plainly no case: none of its cells fits its column, and some say what the column is."""
-    odd = plain = 0
+def _evidence_against_a_case(row: Record, headings: Sequence[str], below: Sequence[Record]) -> tuple[int, bool]:
+    """How far the cells are from fitting their columns, and whether any plainly says what its column is."""
+    if all(map(_UNDERLINE.fullmatch, row.cells)):
+        return _PROOF, True
+    weight, plain = 0, False
     for position, cell in enumerate(map(str.strip, row.cells[: len(headings)])):
         if not _cells_at(position, [row]):
             continue
         column = _cells_at(position, below)
         values = set(column)
-        numeric = sum(1 for text in column if _OPENS_AS_NUMBER.match(text)) > 0.8 * len(column)
         # A column of ticks holds nothing but its own sub-heading.
         ticks = values == {cell} and len(column) < len(below)
         if _OPENS_AS_NUMBER.match(cell) or (cell in values and not ticks):
-            return False
+            return 0, False
+        numeric = sum(1 for text in column if _OPENS_AS_NUMBER.match(text)) > 0.8 * len(column)
+        categories = not ticks and 2 * len(values) <= len(column) > 0
         is_unit = numeric and unit_keys(pl.Series([cell.split("/")[0]]))[0] in KNOWN_UNITS
         names_it = position > 0 and not headings[position].strip() and bool(column)
-        repeats = 2 * len(values) <= len(column) > 0
-        if is_unit or names_it or (_ABOUT_A_COLUMN.fullmatch(cell) and (numeric or repeats)):
-            plain += 1
-        odd += 2 if numeric else repeats and not ticks and (len(below) >= _ENOUGH_ROWS or plain > 0)
-    return odd + 2 * plain >= _PROOF and (plain > 0 or not to_score)
+        if is_unit or names_it or ((numeric or categories) and _ABOUT_A_COLUMN.fullmatch(cell)):
+            weight, plain = weight + _PROOF, True
+        elif numeric:
+            weight += _WORD_AMONG_NUMBERS
+        elif categories and len(below) >= _ENOUGH_ROWS:
+            weight += _NEW_CATEGORY
+    return weight, plain
 
 
 def _subheadings(header: Record, below: Sequence[Record], to_score: bool) -> int:
-    """How many of the rows below the names describe the columns further."""
+    """How many of the rows below the names describe the columns further. Scoring asks for more proof."""
     cases = below[min(_MOST_SUBHEADINGS, len(below) // 2) :]
-    for found, row in enumerate(below[:_MOST_SUBHEADINGS]):
-        if not _describes_columns(row, header.cells, [case for case in cases if case.line > row.line], to_score):
-            return found
-    return min(len(below), _MOST_SUBHEADINGS)
+    found = 0
+    for rows, row in enumerate(below[:_MOST_SUBHEADINGS], 1):
+        weight, plain = _evidence_against_a_case(row, header.cells, [it for it in cases if it.line > row.line])
+        if weight < _PROOF:
+            break
+        names_each = len(set(row.cells)) == row.filled == len(header.cells) and weight > _PROOF + 1
+        if plain or names_each or not to_score:
+            found = rows
+    return found
 
 
 def _with_row_names(header: Record, below: Sequence[Record]) -> Record:

@@ -67,6 +67,9 @@ def table_of(sheet: Sheet, options: ReadOptions, needs_class: bool = True) -> Ta
     """Type the columns. Rows without a class or a weight are dropped from the Sheet too, so the two stay in step."""
     if not len(sheet):
         raise InduceError("there are no rows below the header", sheet.source)
+    if needs_class and sheet.cells.width == 1:
+        cause = f"there is only one column, {quoted(sheet.names[0])}, so nothing to learn it from"
+        raise InduceError(f"{cause}; in text, separate columns by commas, semicolons or tabs", sheet.source)
     roles = Roles.of(options, sheet.names, sheet.source)
     reader = CellReader(sheet, options)
     sheet.weights = weights_of(reader, roles)
@@ -76,7 +79,8 @@ def table_of(sheet: Sheet, options: ReadOptions, needs_class: bool = True) -> Ta
     names = [name for name in sheet.names if name not in roles.ignored and not (target and name == target.name)]
     typed = each(lambda name: typed_column(reader, name, roles.kinds.get(name)), names, len(sheet))
     notices = [*sheet.notices, *reader.notices(typed)]
-    columns = [it.column for it in typed]
+    # In a rule, "3 rooms" would read as a product if a column is called rooms.
+    columns = [it.column._replace(unit="") if it.column.unit in sheet.names else it.column for it in typed]
     if empty := [column.name for column in columns if not (column.ordered or column.values)]:
         notices.append(ColumnsUnused(f"left out {listing(map(quoted, empty))}, with no values"))
         columns = [column for column in columns if column.name not in empty]

@@ -21,8 +21,8 @@ from induce.tables.typing.quantities import (
     could_group_thousands,
     currencies,
     finite,
-    parse_duration,
     read_numbers,
+    read_times,
     split_quantities,
 )
 from induce.tables.typing.units import shared_unit
@@ -33,6 +33,9 @@ _SAMPLE = 1000
 _GLANCE = 50
 _LONG_AGO = 10 * 365 * DAY
 """Rules whose dates are all further back than this are about births and the like, never about what is to come."""
+_SERIAL_OF_1970 = 25_569
+_SERIALS = (3000, 80_000)
+"""From 1908 to 2119. Smaller numbers are more likely years."""
 _NO_ROWS = np.zeros(0, int)
 
 
@@ -126,7 +129,7 @@ class CellReader:
         parsed = Parsed(Column(name, Kind.NUMBER, values), strays)
         # A format that declares its numbers also fixes how they are spelled.
         if cells.dtype == pl.String and self.sheet.kinds.get(name) is not Kind.NUMBER:
-            others = cells.gather(strays).str.strip_chars().unique()
+            others = cells.gather(strays).str.strip_chars().unique() if len(strays) else cells.clear()
             if not all(map(is_no_number, others)):
                 parsed = self._written_numbers(name, unit, others)
             elif self._may_use_commas and could_group_thousands(cells):
@@ -206,6 +209,11 @@ class CellReader:
     def dates(self, name: str, bounds: Sequence[float] = ()) -> Parsed:
         """`bounds` are the dates that a model tests."""
         cells = self.sheet.column(name)
+        if (days := self._serial_days(name)) is not None:
+            seconds = np.round((days - _SERIAL_OF_1970) * DAY)
+            return Parsed(
+                Column(name, Kind.DATE, seconds), self._strays(name, seconds), "as a spreadsheet's day numbers"
+            )
         if self.options.missing:
             cells = cells.cast(pl.String).replace(list(self.blanks), None)
         dates = read_dates(cells, bool(bounds) and max(bounds) < seconds_of(datetime.now()) - _LONG_AGO)
@@ -218,6 +226,14 @@ class CellReader:
             first, last = (spell(extreme(values), Kind.DATE)[:4] for extreme in (np.nanmin, np.nanmax))
             hows.append(f"with their two-digit years running from {first} to {last}")
         return Parsed(Column(name, Kind.DATE, values), self._strays(name, values), ", ".join(hows))
+
+    def _serial_days(self, name: str) -> Array | None:
+        """Where dates are expected, the numbers that a spreadsheet saves for them once their format is lost."""
+        numbers = [parse_number(text) for text in self.sample(name, _GLANCE)]
+        if not numbers or not all(number is not None and _SERIALS[0] <= number <= _SERIALS[1] for number in numbers):
+            return None
+        days = finite(self.sheet.column(name))
+        return np.where((days >= _SERIALS[0]) & (days <= _SERIALS[1]), days, np.nan)
 
     def _date_order(self, name: str, dates: Dates) -> str:
         only_day_first = (np.isnan(dates.mdy) & dates.readable).any()
@@ -238,7 +254,7 @@ class CellReader:
         if self.sheet.kinds.get(name) is Kind.TIME and (cells := self.sheet.column(name)).dtype.is_float():
             return Parsed(Column(name, Kind.TIME, finite(cells)))
         texts = self.symbols(name)
-        return self._from_symbols(name, Kind.TIME, list(map(parse_duration, texts.values)), texts)
+        return self._from_symbols(name, Kind.TIME, read_times(texts.values), texts)
 
     def ordered(self, name: str, kind: Kind, unit: str = "", bounds: Sequence[float] = ()) -> Parsed:
         if kind is Kind.NUMBER:

@@ -11,7 +11,7 @@ from induce.tables.table import BLANK, Column
 from induce.tables.typing.cells import CellReader, Parsed, without_codes
 from induce.tables.typing.dates import read_dates
 from induce.tables.typing.missing import is_no_number
-from induce.tables.typing.quantities import KNOWN_UNITS, parse_duration, read_numbers, split_quantities, unit_keys
+from induce.tables.typing.quantities import KNOWN_UNITS, read_numbers, read_times, split_quantities, unit_keys
 from induce.tables.typing.units import MOST_STRAYS, MixedUnits
 from induce.values import Kind, parse_number
 from induce.words import quoted
@@ -20,7 +20,9 @@ FEW_NUMBERS = 10
 """So few different numbers may as well be categories."""
 CODE = r"^\s*(?:0[0-9]+|[0-9]{16,})\s*$"
 """A leading zero, or more digits than a float holds."""
-_SEVERAL_PARTS = re.compile(r"[0-9](?::| ?[a-zA-Z]+,? ?)[0-9]")
+_MAY_BE_ORDERED = re.compile(r"(?:\D{0,30}\W|PT?)?\d")
+"""A digit early on that is not part of a word. It spares a column of codes such as `v12` every parser."""
+_SEVERAL_PARTS = re.compile(r"(?i)[0-9](?::| ?[a-z]+,? ?)[0-9]|[ap]\.?m")
 """What tells the duration `1h 30m` from the number and unit `90 m`."""
 
 
@@ -28,7 +30,7 @@ def likely_kind(sample: list[str]) -> Kind:
     """The kind of more than half of the cells."""
     counts = Counter(text for text in sample if not is_no_number(text))
     needed = counts.total() / 2
-    texts = [text for text in counts if any(map(str.isdigit, text[:40]))]
+    texts = [text for text in counts if _MAY_BE_ORDERED.match(text)]
     weights = np.array([counts[text] for text in texts], int)
     if weights.sum() <= needed:
         return Kind.SYMBOL
@@ -36,7 +38,7 @@ def likely_kind(sample: list[str]) -> Kind:
         return Kind.NUMBER
     if weights[read_dates(pl.Series(texts)).readable].sum() > needed:
         return Kind.DATE
-    times = [text for text in texts if parse_duration(text) is not None]
+    times = [text for text, seconds in zip(texts, read_times(texts), strict=True) if seconds is not None]
     if sum(counts[text] for text in times) > needed and any(map(_SEVERAL_PARTS.search, times)):
         return Kind.TIME
     parts = split_quantities(pl.Series(texts))

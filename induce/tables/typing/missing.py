@@ -18,6 +18,7 @@ _NINES = re.compile(r"9{2,}(?:\.9+)?")
 _FAR = 3
 """A positive code lies this many times the range of the true values beyond them. Skewed amounts reach about twice."""
 _ENOUGH_TO_JUDGE = 10
+_GLANCE = 1000
 
 
 def is_null(text: str) -> bool:
@@ -30,12 +31,19 @@ def is_no_number(text: str) -> bool:
     return _NO_NUMBER.fullmatch(text) is not None
 
 
+def _others(extreme: float, numbers: Array) -> Array:
+    others: Array = numbers[(numbers != extreme) & ~np.isnan(numbers)]
+    return others
+
+
 def _is_code(extreme: float, numbers: Array, bounds: Sequence[float]) -> bool:
     nines = _NINES.fullmatch(f"{abs(extreme):.10g}") is not None
     if not (nines or extreme in (-1, -9)):
         return False
-    rest = np.append(numbers[(numbers != extreme) & ~np.isnan(numbers)], bounds)
-    if not len(rest):
+    # A near neighbour among the first rows clears a 99.9 that is merely the largest, without a pass over them all.
+    if extreme > 0 and (_others(extreme, numbers[:_GLANCE]) > extreme * 0.9).any():
+        return False
+    if not len(rest := np.append(_others(extreme, numbers), bounds)):
         return False
     low, high = float(rest.min()), float(rest.max())
     if nines and extreme < 0:

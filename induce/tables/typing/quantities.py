@@ -1,6 +1,7 @@
 """Quantities as people write them: `1,234.5`, `1.234,5`, `45%`, `$12`, `(300)`, `70 kg`, `>100`, `17:00`, `1h 30m`."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,8 @@ _SIGNS = rf"[%\p{{Sc}}]|\b(?:{CURRENCY_CODES})\b|^(?:US|R|A|C)\$"
 _FULL_WIDTH = {chr(ord(sign) + 0xFEE0): sign for sign in "0123456789+-.,%"}
 _LOOKALIKES = {"\u2212": "-", "\u2013": "-", "\xa0": " ", "\u202f": " ", "\u2009": " ", "\u2019": "'"} | _FULL_WIDTH
 EITHER_WAY = r"^[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
-_QUANTITY = r"^([<>]=?|[≤≥])?\s*([^\p{L}<>]*?[0-9])%?(\+)?(?:(\s*)([\p{L}°][\p{L}°/²³·]{0,19}[23]?\.?))?$"
+_UNIT = r"[\p{L}°℃℉][\p{L}°/²³·]{0,19}[23]?\.?(?: \p{L}{1,10}\.?)?"
+_QUANTITY = rf"^([<>]=?|[≤≥])?\s*([^\p{{L}}<>]*?[0-9](?:[eE][-+]?[0-9]+)?%?)(\+)?(?:(\s*)({_UNIT}))?$"
 _UNIT_SPELLINGS = (
     "mg µg|ug|mcg g|gram kg|kilo|kilogram t|tonne oz|ounce lb|pound mm cm m|metre|meter km in|inch|inche ft|foot|feet "
     "yd mi|mile ml cl dl "
@@ -24,6 +26,8 @@ _UNIT_SPELLINGS = (
 _SAME_UNIT = {name: names.split("|")[0] for names in _UNIT_SPELLINGS.split() for name in names.split("|")}
 KNOWN_UNITS = sorted(set(_SAME_UNIT.values()))
 """Any word will do as a unit. These are also known without a space before them, and to clash with each other."""
+_WHOLE_HOUR = re.compile(r"(?i)^([0-9]{1,2})( ?[ap]\.?m\.?)$")
+_MINUTES = re.compile(r"^([0-9]{1,4}):([0-5][0-9](?:\.[0-9]+)?)$")
 _AMOUNT = r"([0-9]{1,9}(?:\.[0-9]{1,9})?) ?"
 _DURATION = re.compile(
     rf"p?(?:{_AMOUNT}d(?:ays?)?,? ?)?t?(?:{_AMOUNT}h(?:ours?|rs?)?,? ?)?"
@@ -136,12 +140,12 @@ def split_quantities(cells: pl.Series) -> Quantities:
 
 def unit_keys(units: pl.Series) -> pl.Series:
     """One spelling for `KG`, `kg.` and `kgs`."""
-    keys = units.str.to_lowercase().str.strip_chars_end(".").str.replace(r"^(\p{L}{2,})s$", "$1")
+    keys = units.str.to_lowercase().str.replace_all(r"(\p{L}{2,})s(?:[ -]|\.?$)|[-. ]", "$1")
     return keys.replace(_SAME_UNIT)
 
 
-def parse_duration(text: str) -> float | None:
-    """A time as `17:00` is, or a duration as `1h 30m`, `PT1H30M` and `2 days, 1:30:00` are; in seconds."""
+def _seconds(text: str) -> float | None:
+    text = _WHOLE_HOUR.sub(r"\1:00\2", text)
     if (seconds := parse_time(text)) is not None or not (found := _DURATION.fullmatch(text)):
         return seconds
     *amounts, clock = found.groups()
@@ -149,3 +153,11 @@ def parse_duration(text: str) -> float | None:
     if rest is None or not any(amounts):
         return None
     return rest + sum(float(amount or 0) * size for amount, size in zip(amounts, (DAY, 3600, 60, 1), strict=True))
+
+
+def read_times(texts: Sequence[str]) -> list[float | None]:
+    """In seconds: times such as `17:00` and `5 pm`, and durations such as `1h 30m`, `PT1H30M` and `2 days, 1:30:00`."""
+    # A lap of 1:23.4 shows that its column is minutes and seconds.
+    if any((found := _MINUTES.fullmatch(text)) and "." in found[2] for text in texts):
+        texts = [_MINUTES.sub(r"\1m \2s", text) for text in texts]
+    return list(map(_seconds, texts))

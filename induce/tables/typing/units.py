@@ -45,6 +45,8 @@ def shared_unit(parts: Quantities, expected: str, name: str, sheet: Sheet) -> Un
     key = unit_keys(pl.Series([expected]))[0] if expected else usual
     own = (keys == key).fill_null(False)
     unit = expected or Counter(parts.units.filter(own).to_list()).most_common(1)[0][0]
+    # A rule writes its unit as one word.
+    unit = unit.replace(" ", "-")
     # An unknown word after a number is a remark, as in "30 approx", unless it is all over the column.
     rivals = [other for other in counts if other != key and (other in KNOWN_UNITS or other == usual)]
     clashes = keys.is_in(rivals).fill_null(False).to_numpy()
