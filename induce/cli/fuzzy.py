@@ -8,13 +8,14 @@ import numpy as np
 from induce.cli import streams
 from induce.cli.fuzzy_dialogue import ask_for_inputs, parse_answer
 from induce.cli.options import FILE, json_option, output_options, table_options
-from induce.cli.plotting import drawing, plot_option
+from induce.cli.plotting import plot_option
 from induce.errors import InduceError
 from induce.files import STANDARD_STREAM
 from induce.fuzzy import Controller, load_fcl
 from induce.fuzzy.controller import Trace
 from induce.fuzzy.explain import explanation_lines, explanation_of, outputs_of, result_lines, scale_text, unfired_text
 from induce.fuzzy.picture import draw, layout
+from induce.pictures import drawing
 from induce.tables.reading import input_paths
 from induce.tables.table import ReadOptions
 from induce.words import count, quoted
@@ -116,7 +117,7 @@ def fuzzy(
     if table and as_json:
         raise InduceError("--json is for one case; the result for a table is CSV")
     streams.claim_outputs([output, plot], [fcl, *(input_paths(table) if table else [])], force)
-    controller = Controller(load_fcl(fcl, block))
+    controller = Controller(load_fcl(fcl, block, reading.encoding))
     rows, columns = layout(controller.block) if plot else (0, 0)
     case, trace = _given_inputs(controller, given), None
     if not table and (not plot or explain or as_json or output):

@@ -5,7 +5,6 @@ import click
 from induce.cli.options import FILE
 from induce.errors import InduceError
 from induce.pictures import check_can_draw, picture_format
-from induce.pictures import drawing as drawing
 
 
 def _drawable(_: click.Context, __: click.Parameter, path: str | None) -> str | None:

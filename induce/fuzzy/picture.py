@@ -23,7 +23,7 @@ _STEPS = 81
 def layout(block: FunctionBlock) -> tuple[int, int]:
     """Rows and columns of panels: one for each input, and two for each output."""
     if (panels := len(block.inputs) + 2 * len(block.outputs)) > MAX_PANELS:
-        raise InduceError(f"--plot draws at most {MAX_PANELS} panels, and this controller needs {panels}")
+        raise InduceError(f"a plot holds at most {MAX_PANELS} panels, and this controller needs {panels}")
     columns = panels if panels <= 3 else 2 if panels == 4 else 3
     return math.ceil(panels / columns), columns
 

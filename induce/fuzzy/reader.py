@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 from lark import Token
 
-from induce.errors import InduceError
+from induce.errors import InduceError, option
 from induce.files import decode, read_bytes, source_name, unix_lines
 from induce.fuzzy.defuzzify import FIRST_MM, METHODS, sampling_of
 from induce.fuzzy.model import (
@@ -94,7 +94,7 @@ class _BlockReader:
                 *tokens, type_name, start = declaration.children
                 supported(type_name, _TYPES if kind == "inputs" else _TYPES[:2], "type")
                 if start and kind == "inputs":
-                    raise fault_at(start, "a starting value for an input is not supported; use --given")
+                    raise fault_at(start, "a starting value for an input is not supported; give it with each case")
                 for token in tokens:
                     declared[name := self.variables.declare(token)] = token
                     self.terms[name] = Names(f"term of {quoted(name)}")
@@ -231,7 +231,9 @@ def _chosen(blocks: list[Node], wanted: str | None) -> Node:
     names = [str(block.children[0] or "") for block in blocks]
     if wanted is None:
         if len(blocks) > 1:
-            raise InduceError(f"there are several function blocks ({listing(names)}); choose one with --block")
+            raise InduceError(
+                f"there are several function blocks ({listing(names)}); choose one with {option('block')}"
+            )
         return blocks[0]
     if (name := Matcher(names).find(wanted)) is None:
         raise InduceError(f"no function block is called {quoted(wanted)}; {suggestion(wanted, names)}")
@@ -247,6 +249,6 @@ def parse_fcl(text: str, source: str | None = None, block: str | None = None) ->
         raise InduceError(fault.cause, source, fault.line, fault.column, excerpt) from None
 
 
-def load_fcl(path: str | os.PathLike[str], block: str | None = None) -> FunctionBlock:
+def load_fcl(path: str | os.PathLike[str], block: str | None = None, encoding: str | None = None) -> FunctionBlock:
     source = source_name(path := os.fspath(path))
-    return parse_fcl(decode(read_bytes(path, MAX_FCL_BYTES), source, mend="save it as UTF-8"), source, block)
+    return parse_fcl(decode(read_bytes(path, MAX_FCL_BYTES), source, encoding), source, block)

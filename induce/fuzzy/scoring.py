@@ -6,8 +6,10 @@ from dataclasses import dataclass, field
 import numpy as np
 import polars as pl
 
+from induce.errors import option
 from induce.fuzzy.controller import Controller, Trace
 from induce.fuzzy.explain import scale_text, unfired_text
+from induce.notices import ColumnsUnused
 from induce.tables.matching import Expected, find_columns, match_columns
 from induce.tables.sheet import Sheet
 from induce.tables.table import Array, ReadOptions
@@ -61,7 +63,10 @@ class TableRun:
         wanted = {name: Expected(Kind.NUMBER) for name in self.controller.needed if name not in self.given}
         columns, notices = match_columns(sheet, wanted, self.options)
         overruled = find_columns(sheet, self.given, self.options).values()
-        notices += [f"the column {quoted(name)} is not used, as --given has a value for it" for name in overruled]
+        notices += [
+            ColumnsUnused(f"the column {quoted(name)} is not used, as {option('given')} has a value for it")
+            for name in overruled
+        ]
         if len(self._notices) <= _MOST_NOTICES:
             self._notices.update(dict.fromkeys(sheet.notices + notices))
         for name, column in columns.items():

@@ -92,7 +92,7 @@ def test_an_upright_edge_belongs_to_its_term(fcl):
 
 
 def test_one_of_several_blocks_must_be_chosen(fcl):
-    with pytest.raises(InduceError, match="--block"):
+    with pytest.raises(InduceError, match="block="):
         parse_fcl(fcl() + THERMOSTAT)
     assert parse_fcl(fcl() + THERMOSTAT, block="Thermostat").name == "thermostat"
 

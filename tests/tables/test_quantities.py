@@ -137,6 +137,11 @@ def test_timestamps_agree_with_the_standard_library(moment, pattern):
     assert read_dates(pl.Series([moment.strftime(pattern)])).dmy[0] == seconds_of(moment)
 
 
+def test_the_edges_of_what_can_be_held(column):
+    assert np.isnan(column(["9999-12-31 23:00-05:00", "2024-01-01", "2024-01-02"]).data[0])
+    assert np.isfinite(column([">1.7976931348623157e308", "1", "2"]).data).all()
+
+
 def test_a_zone_is_taken_to_utc(column):
     found = column(["2024-03-01 00:30:00+01:00", "2024-03-01T10:00-0530"]).data
     assert [spell(it, Kind.DATE) for it in found] == ["2024-02-29 23:30:00", "2024-03-01 15:30:00"]

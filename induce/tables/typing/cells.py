@@ -151,7 +151,7 @@ class CellReader:
         unit = shared_unit(parts, expected_unit, name, self.sheet)
         parsed = self._dressed_numbers(name, parts.numbers.zip_with(pl.Series(unit.fits), cells))
         values = parsed.column.data * unit.signs
-        values = np.nextafter(values, np.where(parts.sides == 0, values, np.copysign(np.inf, parts.sides)))
+        values = np.nextafter(values, np.where(parts.sides == 0, values, np.copysign(np.finfo(float).max, parts.sides)))
         hows = [unit.how, "with a limit such as >100 as just beyond its number" * bool(parts.limited.any()), parsed.how]
         column = Column(name, Kind.NUMBER, values, unit=unit.name)
         return Parsed(column, parsed.strays, ", ".join(filter(None, hows)), limits=np.flatnonzero(parts.limited))

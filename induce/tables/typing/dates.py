@@ -108,4 +108,7 @@ def read_dates(cells: pl.Series, in_the_past: bool = False) -> Dates:
         + seconds
         for order in orders
     )
+    for moments in dmy, mdy:
+        # A zone can carry the first or last day over the edge of the calendar.
+        moments[(moments < seconds_of(datetime.min)) | (moments > seconds_of(datetime.max))] = np.nan
     return Dates(dmy, mdy, max(short_years, default=-1) >= this_year % 100)
