@@ -57,7 +57,7 @@ def why(session: Consultation, prompt: Prompt) -> list[Line]:
         lines.append(Line(say("in turn" if lines else "trying", rule=rule.label, result=result_words(rule))))
         for test in rule.conditions:
             grades, waits = known.facts.truth(test)
-            is_plain = len(test.values) == 1 and condition_words(test) in known.of(test.attribute)
+            is_plain = known.of(test.attribute).split(",")[0].endswith(condition_words(test))
             words = known.test(test) if grades[0] == TRUE and not is_plain else condition_words(test)
             lines.append(item(grades[0] == TRUE, bool(waits.any()), words))
         for name in names_in(rule.formula):
@@ -130,7 +130,7 @@ class _Explainer(Knowledge):
         lines = []
         for (rule, test), *others in missed.values():
             values = listing(dict.fromkeys([rule.value, *(other.value for other, _ in others)]), last="or")
-            key = "all ruled out" if others and not test.compares else "ruled out"
+            key = "passed over" if rule.formula else "all ruled out" if others and not test.compares else "ruled out"
             words = say(key, values=values, rule=rule.label, test=condition_words(test), fact=self.behind(test))
             lines.append(Line(words, depth))
         yield from _and_more(lines, depth)

@@ -110,7 +110,8 @@ class Knowledge:
 
     def behind(self, test: Condition) -> str:
         """The facts that a condition turns on."""
-        return listing(map(self.of, dict.fromkeys(test.names)))
+        return "; ".join(map(self.of, dict.fromkeys(test.names)))
 
     def test(self, test: Condition) -> str:
-        return say("test", test=condition_words(test), fact=self.behind(test))
+        words, fact = condition_words(test), self.behind(test)
+        return fact if fact.endswith(words) else say("test", test=words, fact=fact)

@@ -58,6 +58,7 @@ PHRASES = {
     "evidence": " (right in {right} of {cases})",
     "test": "{test} ({fact})",
     "ruled out": "not {values}: rule {rule} needs {test} ({fact})",
+    "passed over": "rule {rule} needs {test} ({fact})",
     "all ruled out": "not {values}, as {fact}",
     "only rule": "{fact}{evidence}, which always holds",
     "arithmetic": "{formula} = {filled} = {value}",
