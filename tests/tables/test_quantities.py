@@ -138,7 +138,7 @@ def test_timestamps_agree_with_the_standard_library(moment, pattern):
 
 
 def test_the_edges_of_what_can_be_held(column):
-    assert np.isnan(column(["9999-12-31 23:00-05:00", "2024-01-01", "2024-01-02"]).data[0])
+    assert np.isnan(column(["9999-12-31 23:00-05:00", *(f"2024-01-0{day}" for day in range(1, 9))]).data[0])
     assert np.isfinite(column([">1.7976931348623157e308", "1", "2"]).data).all()
 
 
