@@ -11,7 +11,6 @@ from induce.files import replacing
 from induce.infer.cases import Cases, score_goals, wanted_columns
 from induce.infer.consultation import Answer, Consultation
 from induce.infer.engine import Engine
-from induce.infer.old.engine import Engine as OldEngine
 from induce.infer.results import engines_for, result_columns
 from induce.kb.model import KnowledgeBase
 from induce.kb.storage import Stored, open_kb, stored_in_text, text_for
@@ -21,7 +20,7 @@ from induce.tables.table import ReadOptions, Table, listed
 from induce.verify.check import check
 from induce.verify.diff import Comparison, diff
 from induce.verify.findings import Finding
-from induce.verify.trials import try_on, unused_rules, wrong_cases
+from induce.verify.trials import Trial
 from induce.words import Matcher, count
 
 
@@ -84,11 +83,11 @@ class Rules:
     def check(
         self, cases: Any = None, *, goal: str | None = None, effort: float = 1.0, reading: ReadOptions = PLAIN_READING
     ) -> list[Finding]:
-        findings = check(self.kb, effort)
+        findings = check(self.kb, effort, goal)
         if cases is not None:
-            trial = try_on(OldEngine(self.kb, goal), sheet_of(cases, reading), reading)
+            trial = Trial(Engine(self.kb, goal), sheet_of(cases, reading), reading)
             warn(trial.cases.notices)
-            findings += [*wrong_cases(trial), *unused_rules(trial)]
+            findings += [*trial.wrong_cases(), *trial.unused_rules()]
         return findings
 
     def diff(self, new: "Rules", *, goal: str | None = None, unknowns: bool = False, effort: float = 1.0) -> Comparison:

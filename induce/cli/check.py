@@ -2,19 +2,23 @@
 
 from collections import Counter
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING
 
 import click
 
 from induce.cli import streams
 from induce.cli.options import FILE, goal_option, json_option, output_options, proof_effort_option, table_options
-from induce.infer.old.engine import Engine
-from induce.kb.storage import find_kb, load_kb
+from induce.infer.engine import Engine
+from induce.kb.storage import open_kb
 from induce.tables.reading import input_paths, read_sheet
 from induce.tables.table import ReadOptions
+from induce.values import spell
 from induce.verify.check import check as find_faults
 from induce.verify.findings import Finding
 from induce.words import count, listing
+
+if TYPE_CHECKING:
+    from induce.verify.trials import Trial
 
 _MOST_OVERLAPS_SHOWN = 5
 _MOST_WRONG_CASES = 100_000
@@ -25,11 +29,16 @@ def _report(findings: list[Finding], rules: int, accuracy: str | None) -> list[s
     shown = [finding for finding in findings if finding.kind != "overlap"] + overlaps[:_MOST_OVERLAPS_SHOWN]
     lines = []
     for finding in sorted(shown, key=lambda finding: not finding.is_fault):
-        place = f" (line {finding.line})" if finding.line and finding.kind != "wrong-case" else ""
+        file = f" of {finding.file}" if finding.file else ""
+        place = f" (line {finding.line}{file})" if finding.line and finding.kind != "wrong-case" else ""
         lines.append(f"{finding.kind}{place}: {finding.message}")
     if len(overlaps) > _MOST_OVERLAPS_SHOWN:
         lines.append(
             f"... and {count(len(overlaps) - _MOST_OVERLAPS_SHOWN, 'more overlap')}; --json lists them with examples"
+        )
+    if any(finding.kind == "unfinished" and "circle" not in finding.message for finding in findings):
+        lines.append(
+            "--effort allows a longer search, though some questions about exp, ln and powers stay out of reach."
         )
     faults = Counter(finding.kind for finding in findings if finding.is_fault)
     found = f"{count(faults.total(), 'fault')} ({listing((f'{n:,} {kind}' for kind, n in faults.items()), 9)})"
@@ -39,6 +48,18 @@ def _report(findings: list[Finding], rules: int, accuracy: str | None) -> list[s
         *filter(None, [accuracy]),
         f"Checked {count(rules, 'rule')}: {found if faults else 'no faults'}.",
     ]
+
+
+def _measures(trial: "Trial") -> tuple[dict[str, float], str]:
+    """How well the rules did on the cases, for JSON and in words."""
+    right, judged, error = int(trial.right.sum()), int(trial.judged.sum()), trial.mean_error
+    facts = {"accuracy": right / judged, "right": right, "cases": judged}
+    verdict = "Right on" if trial.scores.low is None else "The 80% interval holds the right answer in"
+    sentences = [f"{verdict} {right:,} of {count(judged, 'case')} ({right / judged:.1%})."]
+    if error is not None:
+        facts["mean_error"] = error
+        sentences += [f"The mean error is {spell(float(f'{error:.4g}'))}."] * (trial.is_estimate or right < judged)
+    return facts, " ".join(sentences)
 
 
 @click.command()
@@ -70,25 +91,24 @@ def check(
     Example:
       induce check examples/car-fault.kb
     """
-    streams.claim_outputs([output], [find_kb(kb), *(input_paths(cases) if cases else [])], force)
-    base = load_kb(kb)
-    findings = find_faults(base, effort)
-    facts: dict[str, Any] = {}
+    stored = open_kb(kb, reading.encoding)
+    streams.claim_outputs([output], [*stored.paths, *(input_paths(cases) if cases else [])], force)
+    findings = find_faults(stored.kb, effort, goal)
+    facts: dict[str, float] = {}
     accuracy = None
     if cases:
-        from induce.verify.trials import try_on, unused_rules, wrong_cases
+        from induce.verify.trials import Trial
 
-        trial = try_on(Engine(base, goal), read_sheet(cases, reading), reading)
+        engine = Engine(stored.kb, goal)
+        trial = Trial(engine, read_sheet(cases, reading, wanted=engine.inputs), reading)
         streams.warn(*trial.cases.notices)
-        findings += [*islice(wrong_cases(trial), _MOST_WRONG_CASES), *unused_rules(trial)]
-        right, judged = int(trial.right.sum()), int(trial.judged.sum())
-        facts = {"accuracy": right / judged, "right": right, "cases": judged}
-        accuracy = f"Right on {right:,} of {count(judged, 'case')} ({right / judged:.1%})."
-        if judged - right > _MOST_WRONG_CASES:
+        findings += [*islice(trial.wrong_cases(), _MOST_WRONG_CASES), *trial.unused_rules()]
+        facts, accuracy = _measures(trial)
+        if sum(finding.kind == "wrong-case" for finding in findings) == _MOST_WRONG_CASES:
             streams.warn(f"only the first {_MOST_WRONG_CASES:,} wrong cases are listed")
     if as_json:
         listed = [{key: it for key, it in finding._asdict().items() if it is not None} for finding in findings]
         streams.write_json({"findings": listed} | facts, output)
     else:
-        streams.write_lines(_report(findings, len(base.rules), accuracy), output)
+        streams.write_lines(_report(findings, stored.kb.rule_count, accuracy), output)
     ctx.exit(int(any(finding.is_fault for finding in findings)))

@@ -6,42 +6,44 @@ import click
 
 from induce.cli import streams
 from induce.cli.options import FILE, goal_option, json_option, output_options, proof_effort_option, table_options
-from induce.infer.old.engine import Engine
 from induce.kb.model import KnowledgeBase
-from induce.kb.storage import find_kb, load_kb
+from induce.kb.storage import open_kb
 from induce.tables.reading import input_paths, read_sheet
 from induce.tables.table import ReadOptions
-from induce.verify.diff import Comparison
+from induce.verify.diff import Comparison, Difference
 from induce.verify.diff import diff as compare
-from induce.verify.findings import outcome_text
-from induce.verify.search import case_text
+from induce.verify.encoding import first_wins
+from induce.verify.findings import case_text
+from induce.verify.running import outcome_text
 from induce.words import count, listing, on_lines, quoted
 
-
-def _on_cases(bases: list[KnowledgeBase], goal: str | None, path: str, reading: ReadOptions) -> dict[str, list[int]]:
-    """The lines of the cases that the new rules fix, break, and get wrong in another way."""
-    from induce.verify.trials import try_on
-
-    sheet = read_sheet(path, reading)
-    old, new = (try_on(Engine(kb, goal), sheet, reading) for kb in bases)
-    streams.warn(*dict.fromkeys(old.cases.notices + new.cases.notices))
-    values = tuple(dict.fromkeys([*old.engine.top.concluding, *new.engine.top.concluding]))
-    changed = old.cases.scores.codes(values) != new.cases.scores.codes(values)
-    groups = {
-        "fixed": new.right & ~old.right,
-        "broken": old.right & ~new.right,
-        "changed": changed & ~old.right & ~new.right,
-    }
-    return {name: sheet.lines[rows].tolist() for name, rows in groups.items()}
+_DIGITS_OF_A_RISK = range(3, 13)
+"""A risk is shown with the fewest of these that tell it from the other."""
 
 
-def _report(comparison: Comparison, unknowns: bool, on_cases: dict[str, list[int]]) -> list[str]:
-    lines = []
-    for goal, example, old, new in comparison.differences:
-        if old is None or new is None:
-            lines.append(f"Only the {'new' if old is None else 'old'} rules conclude {quoted(goal)}.")
-        else:
-            lines += [f"When {case_text(example)}:", f"  {goal} was {outcome_text(old)} and is now {outcome_text(new)}"]
+def _difference_lines(difference: Difference, bases: list[KnowledgeBase]) -> list[str]:
+    goal, example, old, new = difference
+    if old is None or new is None:
+        return [f"Only the {'new' if old is None else 'old'} rules conclude {quoted(goal)}."]
+    risks = [100 * (it.risk or 0) for it in (old, new)]
+    digits = next(
+        (it for it in _DIGITS_OF_A_RISK if f"{risks[0]:.{it}g}" != f"{risks[1]:.{it}g}"), _DIGITS_OF_A_RISK[0]
+    )
+    was, now = (outcome_text(it, first_wins(kb, goal), digits) for it, kb in zip((old, new), bases, strict=True))
+    return [f"When {case_text(example)}:", f"  {goal} was {was} and is now {now}"]
+
+
+def _difference_json(difference: Difference) -> dict[str, Any]:
+    goal, example, old, new = difference
+    fields = {"goal": goal, "example": example, "old": old and old.value, "new": new and new.value}
+    risks = {"old_risk": old and old.risk, "new_risk": new and new.risk}
+    return fields | risks if any(risk is not None for risk in risks.values()) else fields
+
+
+def _report(
+    comparison: Comparison, bases: list[KnowledgeBase], unknowns: bool, on_cases: dict[str, list[int]]
+) -> list[str]:
+    lines = [line for difference in comparison.differences for line in _difference_lines(difference, bases)]
     if comparison.unfinished:
         lines.append(
             f"Not proved either way for {listing(map(quoted, comparison.unfinished))}; --effort allows a longer search."
@@ -88,19 +90,24 @@ def diff(
     Example:
       induce diff before.kb after.kb --cases examples/support.csv
     """
-    streams.claim_outputs([output], [find_kb(old), find_kb(new), *(input_paths(cases) if cases else [])], force)
-    bases = [load_kb(old), load_kb(new)]
+    stored = [open_kb(path, reading.encoding) for path in (old, new)]
+    streams.claim_outputs([output], [*stored[0].paths, *stored[1].paths, *(input_paths(cases) if cases else [])], force)
+    bases = [it.kb for it in stored]
     comparison = compare(bases[0], bases[1], goal, unknowns, effort)
-    on_cases = _on_cases(bases, goal, cases, reading) if cases else {}
+    on_cases: dict[str, list[int]] = {}
+    if cases:
+        from induce.verify.trials import changes
+
+        sheet = read_sheet(cases, reading, wanted=[name for name in bases[1].attributes if bases[1].askable(name)])
+        found = changes(bases[0], bases[1], goal, sheet, reading)
+        streams.warn(*found.notices)
+        on_cases = {"fixed": found.fixed, "broken": found.broken, "changed": found.changed}
     same = not (comparison.differences or comparison.unfinished or any(on_cases.values()))
     if as_json:
-        differences: list[dict[str, Any]] = [
-            {"goal": it.goal, "example": it.example, "old": it.old and it.old.value, "new": it.new and it.new.value}
-            for it in comparison.differences
-        ]
+        differences = list(map(_difference_json, comparison.differences))
         streams.write_json(
             {"same": same, "differences": differences, "unfinished": comparison.unfinished} | on_cases, output
         )
     else:
-        streams.write_lines(_report(comparison, unknowns, on_cases), output)
+        streams.write_lines(_report(comparison, bases, unknowns, on_cases), output)
     ctx.exit(int(not same))

@@ -1,20 +1,25 @@
 """Whether two knowledge bases always conclude the same."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from induce.errors import InduceError
-from induce.infer.old.domain import Domain
-from induce.infer.old.engine import Engine, State
-from induce.infer.old.stage import Outcome, bits
-from induce.kb.model import Attribute, KnowledgeBase
-from induce.values import Kind, parse_ordered
-from induce.verify.check import STEPS
-from induce.verify.search import Budget, Example, OutOfSteps, Space, Step, waiting_on
-from induce.words import quoted
+from induce.infer.outcomes import Outcome
+from induce.kb.model import KnowledgeBase
+from induce.values import Kind
+from induce.verify.encoding import Encoding, Quantity, first_wins, has_evidence, rests_on_fallible, subgoals_first
+from induce.verify.findings import Example
+from induce.verify.inputs import inputs_of, is_yes_or_no, number_of, tested_for_unknown
+from induce.verify.prover import WORK, Prover
+from induce.verify.running import NO_OUTCOME, are_alike, outcome_of
+from induce.verify.search import Search
+from induce.verify.solution import Solution
+from induce.verify.terms import FALSE, TRUE, Term, all_of, any_of, compare, constant, first_of, no, term, unlike
 
 _MOST_EXAMPLES = 10
+_WORK_FOR_MORE_EXAMPLES = WORK / 20
+"""Once the bases are known to differ, there is nothing left to prove."""
 
 
 class Difference(NamedTuple):
@@ -28,99 +33,144 @@ class Difference(NamedTuple):
 class Comparison(NamedTuple):
     differences: list[Difference]
     unfinished: list[str]
-    """The goals for which the search was given up."""
+    """The goals that were neither proved the same nor found to differ."""
 
 
-def _shared_domains(old: KnowledgeBase, new: KnowledgeBase) -> tuple[list[dict[str, Domain]], dict[str, Domain]]:
-    """Domains with the same cells for both: each base's own, and those that hold the values of either."""
-    own: list[dict[str, Domain]] = [{}, {}]
-    either = {}
-    for name in old.attributes | new.attributes:
-        views = [kb.attributes[name] for kb in (old, new) if name in kb.attributes]
-        kinds = {view.kind for view in views} - {Kind.SYMBOL}
-        values = tuple(dict.fromkeys(value for view in views for value in view.values))
-        kind = next(iter(kinds), Kind.SYMBOL)
-        if len(kinds) > 1 or (kinds and any(parse_ordered(value, kind) is None for value in values)):
-            raise InduceError(f"{quoted(name)} is a different kind of value in each file, so no case suits both")
-        tests = tuple(test for view in views for test in view.tests)
-        joint = Attribute(name, kind, values, all(view.closed for view in views), tests)
-        either[name] = Domain(joint)
-        for kb, domains in zip((old, new), own, strict=True):
-            domains[name] = either[name].admitting(kb.values.get(name))
-    return own, either
+def _values_differ(encodings: Sequence[Encoding], goal: str) -> Term:
+    old, new = results = [it.concluded(goal) for it in encodings]
+    kinds = [it.kb.attributes[goal].kind for it in encodings]
+    if kinds == [Kind.SYMBOL] * 2:
+        return any_of(
+            *(unlike(old.among.get(it, FALSE), new.among.get(it, FALSE)) for it in {**old.among, **new.among})
+        )
+    if Kind.SYMBOL in kinds:
+        # One base may list the numbers that the other calculates.
+        listed, other = results if kinds[0] is Kind.SYMBOL else results[::-1]
+        kind = kinds[kinds[0] is Kind.SYMBOL]
+        numbers = [(claim, number_of(value, kind)) for value, claim in listed.among.items()]
+        same = any_of(
+            *(all_of(claim, compare(other.number, "=", constant(n))) for claim, n in numbers if n is not None)
+        )
+    else:
+        same = compare(old.number, "=", new.number) if kinds[0] is kinds[1] else FALSE
+    return any_of(unlike(old.has_value, new.has_value), all_of(old.has_value, no(same)))
 
 
-def _same_rules(old: Engine, new: Engine) -> bool:
-    def meaning(engine: Engine) -> object:
-        rules = {
-            name: [(set(it.conditions), it.value, it.evidence) for it in stage.rules]
-            for name, stage in engine.stages.items()
-        }
-        return rules, {name: set(engine.kb.values.get(name, ())) for name in engine.domains}, set(engine.inputs)
+def _risk_sources(encoding: Encoding, goal: str) -> Mapping[Hashable, Term]:
+    """All that a risk from evidence can be worked out from, each with the cases for which it is."""
+    kb, rules = encoding.kb, encoding.kb.rules_for[goal]
+    evidence = [(rule.conclusion, rule.evidence, rule.unmeasured) for rule in rules]
+    in_all = term("identity", detail=frozenset(Counter(evidence).items()))
+    # A sub-goal that may be wrong mixes in the risks of other rules.
+    mixed = encoding.identity(goal) if rests_on_fallible(kb, goal) else None
+    options: list[tuple[Term, Mapping[Hashable, Term]]] = [
+        (encoding.truth(rule).passes, {(own, in_all, mixed): TRUE}) for rule, own in zip(rules, evidence, strict=True)
+    ]
+    return first_of([*options, (TRUE, {None: TRUE})])
 
-    return meaning(old) == meaning(new)
+
+def _risks_may_differ(encodings: Sequence[Encoding], goal: str) -> Term:
+    """A goal without a `Risk` gives that of its nearest sub-goal with one."""
+    owners = [[name for name in subgoals_first(it.kb, goal) if name in it.kb.risks][-1:] for it in encodings]
+    if owners[0] != owners[1] or not owners[0]:
+        return FALSE if owners[0] == owners[1] else TRUE
+    (name,) = owners[0]
+    old, new = (it.kb.risks[name] for it in encodings)
+    if encodings[0].identity(name) is encodings[1].identity(name):
+        return FALSE
+    if old.value != new.value or bool(old.formula) != bool(new.formula):
+        return TRUE
+    if old.formula and new.formula:
+        one, other = (it.calculated(risk, "") for it, risk in zip(encodings, (old.formula, new.formula), strict=True))
+        moved = all_of(one.known, no(compare(one.number, "=", other.number)))
+        mixed = any(rests_on_fallible(it.kb, name) for it in encodings)
+        return TRUE if mixed else any_of(no(one.sure), no(other.sure), unlike(one.known, other.known), moved)
+    before, after = (_risk_sources(it, name) for it in encodings)
+    moved = any_of(*(all_of(claim, no(after.get(source, FALSE))) for source, claim in before.items()))
+    return any_of(moved, *(no(it.concluded(name).sure) for it in encodings))
 
 
-def _differences(engines: list[Engine], either: dict[str, Domain], unknowns: bool, budget: Budget) -> list[Difference]:
-    goal = engines[0].goal
+def _agree_wherever_filled_in(bases: Sequence[KnowledgeBase], goal: str) -> bool:
+    """Whether agreeing on every way of filling in the unknowns is sure to make them agree on the unknowns too.
 
-    def foregone(engine: Engine, state: State) -> object:
-        """The rules that are left, reduced to what they still ask."""
-        standing, stage = state.standings[goal], engine.top
-        if standing.live.bit_count() > 300:
-            return engine
-        rules = (stage.rules[at] for at in bits(standing.live))
+    That is so of plain rules without evidence, which answer just when every way leads to one answer.
+    """
+
+    def is_plain(kb: KnowledgeBase) -> bool:
+        rules = kb.rules_for[goal]
+        simple = not any(rule.formula or any(it.formula for it in rule.conditions) for rule in rules)
+        simple &= not has_evidence(kb, [goal])
+        return simple and kb.rules_for.keys().isdisjoint(kb.needs[goal]) and goal not in (*kb.collected, *kb.risks)
+
+    def ways(kb: KnowledgeBase, name: str) -> object:
+        it = kb.attributes[name]
+        return it.kind, set(it.values), it.closed or is_yes_or_no(it), it.range, kb.clips.get(name)
+
+    old, new = bases
+    shared = set(old.needs[goal]).intersection(new.needs[goal])
+    return all(map(is_plain, bases)) and all(ways(old, name) == ways(new, name) for name in shared)
+
+
+def _same_rules_decide(encodings: Sequence[Encoding], goal: str, solution: Solution) -> Term:
+    """The cases that come to the same rules as the solution, for which one example is enough."""
+    claims = [solution.verdict(it.concluded(goal).sure) for it in encodings]
+    for encoding in encodings:
+        kb = encoding.kb
+        for rule in kb.rules_for[goal]:
+            truth = encoding.truth(rule)
+            claims.append(solution.verdict(truth.holds))
+            if solution.holds(truth.holds) and first_wins(kb, goal):
+                break
+    return all_of(*claims)
+
+
+class _Differ:
+    def __init__(self, encodings: Sequence[Encoding], goal: str, prover: Prover) -> None:
+        self._encodings, self._goal, self._prover = encodings, goal, prover
+        self.search = Search(prover, encodings, goal)
+
+    def _judge(self, case: Example) -> Difference | None:
+        old, new = (outcome_of(engine, case) for engine in self.search.engines)
+        return None if are_alike(old, new) else Difference(self._goal, case, old, new)
+
+    def _suspects(self, old: Quantity, new: Quantity) -> list[Term]:
+        """Where they may differ, the plainest kind of difference first."""
+        sure, values_differ = all_of(old.sure, new.sure), _values_differ(self._encodings, self._goal)
+        filled_in = _agree_wherever_filled_in([it.kb for it in self._encodings], self._goal)
         return [
-            ({it for it in rule.conditions if not state.cells.get(it.attribute)}, rule.value, rule.evidence)
-            for rule in rules
+            all_of(sure, values_differ),
+            all_of(sure, _risks_may_differ(self._encodings, self._goal)),
+            all_of(no(sure), values_differ),
+            FALSE if filled_in else no(sure),
         ]
 
-    flat = all(len(engine.stages) == 1 and not engine.circular for engine in engines)
-    alike = flat and all(
-        set(engines[0].kb.values.get(name, ())) == set(engines[1].kb.values.get(name, ())) for name in either
-    )
-
-    def step(states: Sequence[State]) -> Step:
-        pairs = list(zip(engines, states, strict=True))
-        unsettled = [(engine, state) for engine, state in pairs if not engine.is_settled(state)]
-        if not unsettled:
-            return len({engine.outcome(state).value for engine, state in pairs}) > 1
-        if alike and (left := [foregone(*pair) for pair in pairs])[0] == left[1]:
-            return False
-        # A base that is nearer its end shows a difference sooner.
-        engine, state = min(unsettled, key=lambda pair: pair[1].standings[goal].live.bit_count())
-        return waiting_on(engine, state, goal, state.standings[goal].waiting)
-
-    space = Space(engines, either)
-    cells = space.cells(unnamed=True, unknown=unknowns or None)
-    found = []
-    try:
-        for answers in islice(space.find(step, cells, budget), _MOST_EXAMPLES):
-            whole = space.completed(answers, cells)
-            found.append(Difference(goal, space.example(whole), *map(Engine.outcome, engines, space.states(whole))))
-    except OutOfSteps:
-        if not found:
-            raise
-    return found
+    def differences(self) -> Iterator[Difference]:
+        old, new = (it.concluded(self._goal) for it in self._encodings)
+        if len({it.identity(self._goal) for it in self._encodings}) == 1:
+            return
+        for suspect in self._suspects(old, new):
+            for _, difference, solution in self.search.cases([suspect], self._judge):
+                self.search.avoiding.append(_same_rules_decide(self._encodings, self._goal, solution))
+                self._prover.work_left = min(self._prover.work_left, _WORK_FOR_MORE_EXAMPLES)
+                yield difference
 
 
 def diff(
     old: KnowledgeBase, new: KnowledgeBase, goal: str | None = None, unknowns: bool = False, effort: float = 1.0
 ) -> Comparison:
     """Cases are those with every value known, or unknown where a rule tests for that; with `unknowns`, anywhere."""
-    own, either = _shared_domains(old, new)
-    comparison = Comparison([], [])
-    for name in [old.choose_goal(goal)] if goal else dict.fromkeys(old.goals + new.goals):
-        if name not in old.rules_for or name not in new.rules_for:
-            silent = Outcome(None, 0.0, None, ())
-            comparison.differences.append(
-                Difference(name, {}, *(silent if name in kb.rules_for else None for kb in (old, new)))
-            )
+    bases = old, new
+    inputs = inputs_of(bases, {*old.attributes, *new.attributes} if unknowns else tested_for_unknown(*bases))
+    comparison, prover = Comparison([], []), Prover(effort)
+    owner = new if goal in new.rules_for else old
+    for name in dict.fromkeys(old.goals + new.goals) if goal is None else [owner.choose_goal(goal)]:
+        if not all(name in kb.rules_for for kb in bases):
+            outcomes = (NO_OUTCOME if name in kb.rules_for else None for kb in bases)
+            comparison.differences.append(Difference(name, {}, *outcomes))
             continue
-        engines = [Engine(kb, name, domains) for kb, domains in zip((old, new), own, strict=True)]
-        try:
-            if not _same_rules(*engines):
-                comparison.differences.extend(_differences(engines, either, unknowns, Budget(effort * STEPS)))
-        except OutOfSteps:
+        prover.renew()
+        differ = _Differ([Encoding(kb, inputs) for kb in bases], name, prover)
+        comparison.differences.extend(found := list(islice(differ.differences(), _MOST_EXAMPLES)))
+        if not found and not differ.search.complete:
             comparison.unfinished.append(name)
     return comparison

@@ -1,11 +1,17 @@
-"""What a check reports."""
+"""What a check reports, and the wording that its messages share."""
 
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from induce.infer.old.stage import Outcome
-from induce.verify.search import Example
+from induce.kb.model import Rule
+from induce.kb.writer import name_text, value_text
+from induce.values import spell
+from induce.words import listing
 
-HARMLESS = ("overlap", "unused-rule", "note")
+Example = dict[str, str | float | None]
+"""A case, as a consultation can be given it."""
+
+HARMLESS = ("overlap", "unused-rule", "no-value", "stale-evidence", "note")
 """The kinds that are worth knowing about but are no fault."""
 
 
@@ -16,13 +22,26 @@ class Finding(NamedTuple):
     message: str
     example: Example | None = None
     line: int | None = None
+    file: str | None = None
+    """The included file that the line is in, if any."""
 
     @property
     def is_fault(self) -> bool:
         return self.kind not in HARMLESS
 
 
-def outcome_text(outcome: Outcome) -> str:
-    if outcome.value is None:
-        return "no conclusion"
-    return f"{outcome.value} ({f'rule {outcome.rule.number}' if outcome.rule else 'a guess'})"
+def about(rules: Sequence[Rule], kind: str, message: str, example: Example | None = None) -> Finding:
+    """A finding that is placed at the first of the rules."""
+    return Finding(kind, tuple(rule.number for rule in rules), message, example, rules[0].line, rules[0].file or None)
+
+
+def rules_text(rules: Sequence[Rule]) -> str:
+    return f"rule{'s' * (len(rules) > 1)} {listing((rule.label for rule in rules), 10)}"
+
+
+def case_text(example: Mapping[str, str | float | None]) -> str:
+    parts = [
+        f"{name_text(name)} is {value_text(value) if isinstance(value, str) else spell(value)}"
+        for name, value in example.items()
+    ]
+    return " and ".join(parts) or "nothing is given"

@@ -1,17 +1,14 @@
-"""Faults that show in the text alone: circles, misspelt values, and text that belongs to nothing."""
+"""Faults in the use of names: circles, misspelt values, and entries that belong to nothing."""
 
-import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from induce.kb.model import KnowledgeBase, Rule
 from induce.values import Kind, parse_ordered
-from induce.verify.findings import Finding
+from induce.verify.findings import Finding, about
 from induce.words import fold, listing, nearest, quoted, suggestion
 
 _MOST_VALUES_COMPARED = 200
-_LAST_CONCLUSION = re.compile(r'(?i)\n[ \t]*(?:then|otherwise)[ \t]+"?([^\n"]+?)"?[ \t]+is[ \t][^\n]*\Z')
-_COMPARISON = re.compile(r"[<>]=? +[-+]?[0-9.]+")
 
 
 def cycles(kb: KnowledgeBase) -> Iterator[Finding]:
@@ -20,9 +17,9 @@ def cycles(kb: KnowledgeBase) -> Iterator[Finding]:
     def needs(name: str) -> Iterator[tuple[str, Rule]]:
         first: dict[str, Rule] = {}
         for rule in kb.rules_for[name]:
-            for test in rule.conditions:
-                if test.attribute in kb.rules_for:
-                    first.setdefault(test.attribute, rule)
+            for other in rule.names:
+                if other in kb.rules_for:
+                    first.setdefault(other, rule)
         return iter(first.items())
 
     done: set[str] = set()
@@ -39,12 +36,7 @@ def cycles(kb: KnowledgeBase) -> Iterator[Finding]:
                 names = list(path)[list(path).index(needed) :]
                 rules = [through[it] for it in names]
                 circle = " needs ".join(map(quoted, [*names[:12], needed]))
-                yield Finding(
-                    "cycle",
-                    tuple(rule.number for rule in rules),
-                    f"these rules go round in a circle: {circle}",
-                    line=rules[0].line,
-                )
+                yield about(rules, "cycle", f"these rules go round in a circle: {circle}")
             elif needed not in done:
                 path[needed] = needs(needed)
 
@@ -72,54 +64,44 @@ def unknown_values(kb: KnowledgeBase) -> Iterator[Finding]:
     possible |= {
         name: dict.fromkeys(rule.value for rule in rules)
         for name, rules in kb.rules_for.items()
-        if name not in possible and not kb.askable(name)
+        if name not in possible and not kb.askable(name) and not kb.attributes[name].calculated
     }
     slips = {name: _slips(counts) for name, counts in uses.items() if name not in possible}
     for rule in kb.rules:
-        named = [(test.attribute, value) for test in rule.conditions for value in test.values]
-        for name, value in [*named, (rule.attribute, rule.value)]:
+        named = [(test.attribute, value) for test in rule.conditions for value in test.values if not rule.continues]
+        for name, value in named if rule.formula else [*named, (rule.attribute, rule.value)]:
             kind = kb.attributes[name].kind
             if name not in possible:
                 if close := slips.get(name, {}).get(value):
                     message = (
                         f"only this rule gives {quoted(name)} the value {quoted(value)}; did you mean {quoted(close)}?"
                     )
-                    yield Finding("unknown-value", (rule.number,), message, line=rule.line)
+                    yield about([rule], "unknown-value", message)
             elif value not in possible[name] and (
                 kind is Kind.SYMBOL
                 or parse_ordered(value, kind) not in [parse_ordered(it, kind) for it in possible[name]]
             ):
                 why = "its Values do not list it" if name in kb.values else "no rule concludes that"
                 message = f"{quoted(name)} is never {quoted(value)}, as {why}; {suggestion(value, possible[name])}"
-                yield Finding("unknown-value", (rule.number,), message, line=rule.line)
-
-
-def slips_of_syntax(kb: KnowledgeBase) -> Iterator[Finding]:
-    """What the grammar accepts, though the writer hardly meant it."""
-    texts = {f"Prompt for {quoted(name)}": text for name, text in kb.prompts.items()}
-    texts |= {f"Advice for {quoted(value)}": text for (_, value), text in kb.advice.items()}
-    for owner, text in texts.items():
-        if (found := _LAST_CONCLUSION.search(text)) and found[1] in kb.attributes:
-            message = f'the text of the {owner} runs on into a rule; end the text with a line that has only "."'
-            yield Finding("swallowed-rule", (), message)
-    for rule in kb.rules:
-        for test in rule.conditions:
-            name = test.attribute
-            for value in () if name in kb.values else test.values:
-                if _COMPARISON.fullmatch(value):
-                    message = f'{quoted(value)} is text here; to compare numbers, leave out "is"'
-                elif " or " in value and name not in kb.prompts:
-                    message = f'{quoted(value)} is one value; for a choice, write "is one of a, b"'
-                else:
-                    continue
-                yield Finding("note", (rule.number,), message, line=rule.line)
+                yield about([rule], "unknown-value", message)
 
 
 def loose_ends(kb: KnowledgeBase) -> Iterator[Finding]:
-    for number, times in Counter(rule.number for rule in kb.rules).items():
+    for (number, file), times in Counter((it.number, it.file) for it in kb.rules if not it.continues).items():
         if times > 1:
-            yield Finding("note", (number,), f"{times} rules have the number {number}")
-    for keyword, names in ("Prompt", kb.prompts), ("Values", kb.values):
+            yield Finding("note", (number,), f"{times} rules{f' of {file}' * bool(file)} have the number {number}")
+    for rule in kb.rules:
+        if rule.unmeasured and rule.evidence:
+            cause = f"rule {rule.label} has been changed, so its evidence no longer fits"
+            yield about([rule], "stale-evidence", f"{cause}; `induce relearn --recount` renews it")
+    declared: dict[str, Iterable[str]] = {
+        "Prompt": kb.prompts,
+        "Values": kb.values,
+        "Range": kb.ranges,
+        "Clip": kb.clips,
+        "Cost": kb.costs,
+    }
+    for keyword, names in declared.items():
         for name in names:
             if name not in kb.attributes:
                 yield Finding(
@@ -127,7 +109,7 @@ def loose_ends(kb: KnowledgeBase) -> Iterator[Finding]:
                 )
     for name, value in kb.advice:
         concluded = dict.fromkeys(rule.value for rule in kb.rules_for.get(name, ()))
-        if value not in concluded:
+        if value not in concluded and not (concluded and kb.attributes[name].calculated):
             hint = suggestion(value, concluded) if concluded else suggestion(name, kb.rules_for)
             yield Finding(
                 "unknown-value",

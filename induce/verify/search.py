@@ -1,142 +1,161 @@
-"""Searching every case there can be, a cell at a time, within a budget of counted steps."""
+"""Looking for cases of some kind: the prover proposes, and the engine has the last word.
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+A case that the engine turns down is ruled out together with all those that the engine cannot tell from it. There
+are only so many such groups, so the search still ends in a proof where the terms are not sure.
+"""
 
-from induce.infer.old.domain import OTHER, UNKNOWN, Domain
-from induce.infer.old.engine import Engine, State
-from induce.kb.writer import name_text, value_text
-from induce.values import Kind, spell
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from typing import Generic, NamedTuple, TypeVar
 
-Answers = dict[str, int]
-Example = dict[str, str | float | None]
-Step = bool | str
-"""What a search makes of some answers: True, found; False, a dead end; or the attribute to try next."""
+from induce.infer.engine import Engine
+from induce.kb.formula import Formula, names_in
+from induce.kb.model import Rule
+from induce.verify.encoding import Encoding, first_wins, inputs_for, rests_on_fallible, subgoals_first
+from induce.verify.findings import Example
+from induce.verify.inputs import roundest_case
+from induce.verify.prover import Prover, Unproved
+from induce.verify.solution import Solution
+from induce.verify.terms import FALSE, Term, all_of, compare, constant, no
 
+Verdict = TypeVar("Verdict")
 
-class OutOfSteps(Exception):
-    """The search was given up before it could prove anything."""
-
-
-class Budget:
-    def __init__(self, steps: float) -> None:
-        self.left = steps
-
-    def spend(self, steps: int) -> None:
-        self.left -= steps
-        if self.left < 0:
-            raise OutOfSteps
-
-
-class Space:
-    """The cases that some engines with the same domains can be given."""
-
-    def __init__(self, engines: Sequence[Engine], domains: Mapping[str, Domain], whole: str | None = None) -> None:
-        """For the attribute `whole`, rules count even when an earlier one holds."""
-        self.engines, self.domains, self._whole = engines, domains, whole
-        self._step_cost = sum(
-            (2 + len(stage.tests)) * (1 + len(stage.rules) // 4000)
-            for engine in engines
-            for stage in engine.stages.values()
-        )
-
-    def cells(self, unnamed: bool, unknown: bool | None) -> dict[str, list[int]]:
-        """The cells to try.
-
-        `unnamed` includes symbols that no rule names even where the rules expect none. `unknown` says whether a
-        value may be unknown; None means only where a rule tests for that.
-        """
-        cells = {}
-        for name, domain in self.domains.items():
-            other = unnamed or domain.ordered or domain.invites_other
-            tested = any(test.mentions_unknown for test in domain.attribute.tests)
-            cells[name] = [cell for cell in self.domains[name].examples if other or cell != OTHER]
-            cells[name] += [UNKNOWN] * (tested if unknown is None else unknown)
-        return cells
-
-    def states(self, answers: Answers) -> list[State]:
-        if len(self.engines) == 1:
-            return [self.engines[0].state(answers)]
-        # One base's `Values` may lack a value that the other's has.
-        return [
-            engine.state(
-                {name: engine.domains[name].admitted(cell) for name, cell in answers.items() if name in engine.domains}
-            )
-            for engine in self.engines
-        ]
-
-    def _different(self, name: str, cells: list[int], states: Sequence[State]) -> list[int]:
-        """One cell for each different effect on the rules that are still live."""
-        stages = [
-            (stage.tests[name], stage.everything if goal == self._whole else state.standings[goal].live)
-            for engine, state in zip(self.engines, states, strict=True)
-            for goal, stage in engine.stages.items()
-            if name in stage.tests
-        ]
-        domains = [engine.domains[name] for engine in self.engines if name in engine.domains]
-        effects: dict[tuple[int, ...], int] = {}
-        for cell in cells:
-            unknown = (not domain.admitted(cell) for domain in domains)
-            effects.setdefault((*unknown, *(tests.fails(cell) & live for tests, live in stages)), cell)
-        return list(effects.values())
-
-    def find(
-        self,
-        step: Callable[[Sequence[State]], Step],
-        cells: Mapping[str, list[int]],
-        budget: Budget,
-        start: Answers | None = None,
-    ) -> Iterator[Answers]:
-        """Each set of answers at which `step` says True, depth first."""
-        stack = [start or {}]
-        while stack:
-            answers = stack.pop()
-            budget.spend(self._step_cost)
-            states = self.states(answers)
-            if (name := step(states)) is True:
-                yield answers
-            elif isinstance(name, str):
-                budget.spend(len(cells[name]))
-                stack += [answers | {name: cell} for cell in reversed(self._different(name, cells[name], states))]
-
-    def example(self, answers: Answers) -> Example:
-        example: Example = {}
-        for name, cell in answers.items():
-            value, kind = self.domains[name].examples.get(cell), self.domains[name].kind
-            if isinstance(value, float):
-                value = (
-                    spell(value, kind)
-                    if kind is Kind.DATE
-                    else int(value)
-                    if value.is_integer() and abs(value) < 1e15
-                    else value
-                )
-            example[name] = value
-        return example
-
-    def completed(self, answers: Answers, cells: Mapping[str, list[int]]) -> Answers:
-        """With some value for each input that does not matter, so that the case can be run as it stands."""
-        inputs = dict.fromkeys(name for engine in self.engines for name in engine.inputs)
-        return {name: answers[name] if name in answers else cells[name][0] for name in inputs}
+_WORK_OF_A_CASE = 10_000
+_WORK_OF_A_RULE = 100
+"""What it costs to round a case and run the engine on it, in the prover's units."""
+_MOST_VALUES_TRIED = 200
+"""A number with a Range this narrow is tried at each value, where nothing else gives a proof."""
 
 
-def waiting_on(engine: Engine, state: State, goal: str, rules: int) -> str:
-    """An input that the first of these waiting rules needs, through its sub-goals if need be."""
-    while True:
-        place = engine.place[goal]
-        rule = engine.stages[goal].first(rules)
-        goal = next(
-            it.attribute
-            for it in rule.conditions
-            if it.attribute not in state.cells and engine.place.get(it.attribute, -1) < place
-        )
-        if goal not in engine.stages or not (standing := state.standings[goal]).live:
-            return goal
-        rules = standing.waiting
+class Found(NamedTuple, Generic[Verdict]):
+    case: Example
+    verdict: Verdict
+    solution: Solution
 
 
-def case_text(example: Example) -> str:
-    parts = [
-        f"{name_text(name)} is {value_text(value) if isinstance(value, str) else spell(value)}"
-        for name, value in example.items()
-    ]
-    return " and ".join(parts) or "nothing is given"
+class _Surroundings:
+    """The cases round a solution in which every rule of a base stands just as it does there."""
+
+    def __init__(self, encoding: Encoding, goal: str, solution: Solution, watched: Sequence[Rule]) -> None:
+        self._encoding, self._solution, kb = encoding, solution, encoding.kb
+        self._fallible = rests_on_fallible(kb, goal) and not watched
+        self.claims: list[Term] = []
+        self._numbers: set[str] = set()
+        for name in subgoals_first(kb, goal):
+            if name == goal and watched:
+                for rule in watched:
+                    self._note_conditions(rule)
+            else:
+                self._note_attribute(name, name == goal)
+
+    @property
+    def numbers(self) -> set[str]:
+        """The engine gives the same in all those cases, provided that these attributes are the same too."""
+        found, waiting = set(self._numbers), list(self._numbers)
+        while waiting:
+            rules = self._encoding.kb.rules_for.get(waiting.pop(), ())
+            waiting += (new := set(names_in(*(rule.formula for rule in rules))) - found)
+            found |= new
+        return found
+
+    def _note(self, claim: Term) -> bool:
+        self.claims.append(self._solution.verdict(claim))
+        return self._solution.holds(claim)
+
+    def _note_attribute(self, name: str, is_goal: bool) -> None:
+        encoding, kb = self._encoding, self._encoding.kb
+        is_sure = self._solution.holds(encoding.concluded(name).sure)
+        numbers_matter = is_goal or self._fallible or not is_sure
+        for rule in kb.rules_for[name]:
+            truth = encoding.truth(rule)
+            if self._fallible or self._note(truth.alive):
+                self._note_conditions(rule)
+                self._note_formula(rule.formula, numbers_matter)
+                if self._solution.holds(truth.holds) and first_wins(kb, name) and not self._fallible:
+                    break
+        if not is_goal and kb.askable(name) and self._note((reply := encoding.given(name)).known):
+            self.claims += map(self._solution.verdict, reply.among.values())
+            self._numbers.update([name] * numbers_matter)
+        if is_sure:
+            self._note(encoding.seen(name).known)
+        if name in kb.risks:
+            self._note_formula(kb.risks[name].formula, True)
+
+    def _note_formula(self, formula: Formula | None, numbers_matter: bool) -> None:
+        if formula and names_in(formula):
+            result = self._encoding.calculated(formula, "")
+            if not self._note(all_of(result.sure, no(result.known))) and numbers_matter:
+                self._numbers.update(names_in(formula))
+
+    def _note_conditions(self, rule: Rule) -> None:
+        for test in rule.conditions:
+            truth = self._encoding.test(test, rule)
+            if self._note(truth.decided):
+                self._note(truth.passes)
+            if test.formula:
+                named = [self._encoding.seen(name) for name in test.names]
+                # A number that is not known may still have a range that settles the comparison.
+                if not self._note(all_of(*(it.sure for it in named))) or self._fallible:
+                    self._numbers.update(test.names)
+
+
+class Search:
+    def __init__(self, prover: Prover, encodings: Sequence[Encoding], goal: str, watched: Sequence[Rule] = ()) -> None:
+        """What is judged is the goal's outcome or, if some of its rules are `watched`, whether those hold."""
+        self._prover, self._encodings, self._goal, self._watched = prover, encodings, goal, watched
+        self._inputs = {name: it.inputs[name] for it in encodings for name in inputs_for(it.kb, goal)}
+        self._work_of_a_case = sum(_WORK_OF_A_CASE + _WORK_OF_A_RULE * len(it.kb.rules) for it in encodings)
+        self.avoiding: list[Term] = []
+        """The caller adds each case that is found, with those that it takes to be like it."""
+        self.complete = True
+        """Whether the lack of further cases is a proof."""
+
+    @cached_property
+    def engines(self) -> list[Engine]:
+        return [Engine(it.kb, self._goal) for it in self._encodings]
+
+    @cached_property
+    def _subjects(self) -> list[Term]:
+        """All that a solution is asked about."""
+        terms = [it.given for it in self._inputs.values()]
+        for encoding in self._encodings:
+            encoding.concluded(self._goal)
+            for name in subgoals_first(encoding.kb, self._goal):
+                quantity = encoding.concluded(name) if name == self._goal else encoding.seen(name)
+                terms += [quantity.number, quantity.known, *quantity.among.values()]
+                terms += [truth.passes for truth in encoding.tests_of(name)]
+        return terms
+
+    def _group(self, solution: Solution) -> tuple[list[Term], bool]:
+        """Claims that mark out the cases like this one, and whether the engine must give the same for all."""
+        around = [_Surroundings(it, self._goal, solution, self._watched) for it in self._encodings]
+        claims, is_uniform = [claim for it in around for claim in it.claims], True
+        numbers = {name for it in around for name in it.numbers}
+        for it in (source for name, source in self._inputs.items() if name in numbers):
+            claims.append(solution.verdict(it.known))
+            if it.ordered and solution.holds(it.known):
+                if all(extent.size <= _MOST_VALUES_TRIED for extent in it.extents):
+                    claims.append(compare(it.given, "=", constant(solution.number(it.given))))
+                else:
+                    is_uniform = False
+        return claims, is_uniform
+
+    def cases(self, claims: Sequence[Term], judge: Callable[[Example], Verdict | None]) -> Iterator[Found[Verdict]]:
+        """Cases for which the claims may hold, and of which `judge`, by running the `engines`, makes something."""
+        if all_of(*claims) is FALSE:
+            return
+        try:
+            for solution in self._prover.solutions(*claims, avoiding=self.avoiding, about=self._subjects):
+                self._prover.spend(self._work_of_a_case)
+                case = roundest_case(self._prover, solution, claims, self._inputs)
+                if (verdict := judge(case)) is None:
+                    # The roundest case is the best to show, but it may have left the solution's group.
+                    group, is_uniform = self._group(solution)
+                    case = roundest_case(self._prover, solution, [*claims, *group], self._inputs)
+                    if (verdict := judge(case)) is None:
+                        self.avoiding.append(all_of(*group))
+                        self.complete &= is_uniform
+                        continue
+                yield Found(case, verdict, solution)
+        except Unproved:
+            self.complete = False
