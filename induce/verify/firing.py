@@ -122,22 +122,21 @@ class Firing:
     def overlaps(self) -> Iterator[Finding]:
         """Among the rules that `dead_rules` has seen and found alive."""
         found: list[tuple[Sequence[Rule], Example]] = []
-        stopped = None
+        doubts = []
         for pair in self._pairs():
+            if len(found) == _MOST_OVERLAPS or self.prover.work_left < 0:
+                doubts.append(f"the search for overlaps stopped at rule {pair[0].label}; there may be more")
+                break
             try:
-                if len(found) == _MOST_OVERLAPS:
-                    raise Unproved
                 if (case := self.case_for(*pair)) is not None:
                     found.append((pair, case))
             except Unproved:
-                stopped = pair[0]
-                break
+                doubts.append(f"it was not proved whether {rules_text(pair[::-1])} can both hold")
         for ((rule, other), case), confirmed in zip(found, all_hold(self.kb, found), strict=True):
             if confirmed:
                 both = f"rule {rule.label} ({rule.value}) and rule {other.label} ({other.value}) can both hold"
                 yield about([rule, other], "overlap", f"{both}; rule {other.label} comes first", case)
-        if stopped:
-            yield Finding("note", (), f"the search for overlaps stopped at rule {stopped.label}; there may be more")
+        yield from (Finding("note", (), doubt) for doubt in doubts)
 
 
 def case_where_both_hold(kb: KnowledgeBase, one: Rule, other: Rule, effort: float = 1.0) -> Example | None:

@@ -10,7 +10,7 @@ from induce.verify.inputs import inputs_of, named_in
 from induce.verify.prover import Prover
 from induce.verify.running import outcome_of
 from induce.verify.search import Search
-from induce.verify.terms import all_of, any_of, no, parts
+from induce.verify.terms import Term, all_of, any_of, no, parts
 from induce.words import quoted
 
 _MOST_GAPS = 20
@@ -34,13 +34,16 @@ class Gaps:
         def judge(case: Example) -> bool | None:
             return outcome_of(search.engines[0], case).value is None or None
 
+        def when(case: Example, reasons: list[Term]) -> str:
+            telling = {it.name: case[it.name] for it in named_in(reasons, inputs)}
+            return f"when {case_text(telling)}" if telling else "in any case"
+
         search = Search(self._prover, [encoding], goal)
         gap = all_of(lacking, no(result.spoilt))
         for case, _, solution in islice(search.cases([gap, expected], judge), _MOST_GAPS):
             reasons = solution.reasons(gap)
             search.avoiding.append(all_of(*reasons))
-            when = case_text({it.name: case[it.name] for it in named_in(reasons, inputs)})
-            yield Finding("gap", (), f"no rule concludes {quoted(goal)} when {when}", case)
+            yield Finding("gap", (), f"no rule concludes {quoted(goal)} {when(case, reasons)}", case)
         if not search.complete:
             self.unproved.append(goal)
 
@@ -49,5 +52,5 @@ class Gaps:
             if fault in within or not within.isdisjoint(fault.arguments):
                 search.avoiding.clear()
                 for case, _, solution in islice(search.cases([fault, lacking, result.spoilt, expected], judge), 1):
-                    when = case_text({it.name: case[it.name] for it in named_in(solution.reasons(fault), inputs)})
-                    yield Finding("no-value", (), f"{quoted(goal)} has no value when {when}, as {cause}", case)
+                    lack = f"{quoted(goal)} has no value {when(case, solution.reasons(fault))}"
+                    yield Finding("no-value", (), f"{lack}, as {cause}", case)

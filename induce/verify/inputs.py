@@ -18,6 +18,9 @@ from induce.words import quoted
 
 _CALENDAR = (-719_162 * DAY, 2_932_897 * DAY - 1)
 """The years 1 to 9999, in which a date can be written."""
+_RECENT_DAY = 19_723
+"""The first of January 2024, from which the dates in examples start if the rules let them."""
+_DAYS_OF_A_YEAR = 365
 _ROUND_SECONDS = {Kind.DATE: (DAY, 3600, 60, 1), Kind.TIME: (3600, 900, 60, 1)}
 _MOST_DIGITS = 12
 """As many as results are given to."""
@@ -101,7 +104,11 @@ class Input:
         """A value for when it does not matter."""
         extent = self.extents[0]
         ends = [math.ceil(extent.low) if extent.whole and extent.low else extent.low, extent.high, *(extent.only or ())]
-        options = [Fraction(it) for it in (int(self.ordered), *ends) if it is not None]
+        options = [
+            Fraction(it)
+            for it in (_RECENT_DAY if self.kind is Kind.DATE else int(self.ordered), *ends)
+            if it is not None
+        ]
         options += [Fraction(math.floor(it)) for it in options]
         return next(filter(self.allows, options), options[0])
 
@@ -153,6 +160,11 @@ def roundest_case(prover: Prover, solution: Solution, claims: Sequence[Term], in
     if not granted(all_of(*(it.known for it in inputs.values() if it.known in inside))):
         for it in inputs.values():
             granted(it.known if it.known in inside else TRUE)
+    for it in numbers:
+        if it.kind is Kind.DATE:
+            _ = granted(compare(it.given, ">=", constant(_RECENT_DAY))) or granted(
+                compare(it.given, ">=", constant(_RECENT_DAY - _DAYS_OF_A_YEAR))
+            )
     if not granted(all_of(*(compare(it.given, ">", ZERO) for it in numbers))):
         for it in numbers:
             _ = granted(compare(it.given, ">", ZERO)) or granted(compare(it.given, "=", ZERO))

@@ -16,12 +16,15 @@ from induce.verify.terms import (
     Term,
     all_of,
     any_of,
+    choice,
     compare,
     constant,
     implies,
     no,
     parts,
     term,
+    total,
+    unlike,
 )
 
 WORK = 40_000_000
@@ -42,6 +45,8 @@ _CURVES: dict[str, tuple[Callable[[float], float], Callable[[float], float]]] = 
 _EXACT_AT = {"exp": 0, "ln": 1}
 _UNINTERPRETED = (*_CURVES, "sqrt", "large product")
 _DIGITS_OF_A_ROOT = 20
+_LONGEST_FACTOR = 2000
+"""In bits. A chain of squares doubles this at every step."""
 _OF_A_LIST = {"and": z3.Z3_mk_and, "or": z3.Z3_mk_or, "+": z3.Z3_mk_add, "*": z3.Z3_mk_mul}
 _OF_ITS_ARGUMENTS = {"not": z3.Z3_mk_not, "if": z3.Z3_mk_ite, "<=": z3.Z3_mk_le, "=": z3.Z3_mk_eq, "/": z3.Z3_mk_div}
 
@@ -55,6 +60,8 @@ def _always_true_of(part: Term) -> Term | None:
         return any_of(*(extent.holds(part) for extent in part.detail[1]))
     if part.op == "exp":
         return compare(part, ">", ZERO)
+    if part.op == "large product":
+        return _corner_of(part, Fraction(0), Fraction(0))
     if part.op == "sqrt":
         squared = compare(term("*", part, part), "=", part.arguments[0])
         return all_of(compare(part, ">=", ZERO), implies(compare(part.arguments[0], ">=", ZERO), squared))
@@ -72,6 +79,18 @@ def _height(curve: str, at: Fraction) -> tuple[Fraction, Fraction] | None:
         if error:
             return Fraction(height - error), Fraction(height + error)
     return None
+
+
+def _corner_of(product: Term, across: Fraction, up: Fraction) -> Term:
+    """What the plane that touches a product at one point says about the whole of it."""
+    if max(max(abs(it.numerator), it.denominator).bit_length() for it in (across, up)) > _LONGEST_FACTOR:
+        raise Unproved
+    (left, right), ends = product.arguments, (constant(across), constant(up))
+    plane = total(term("*", ends[1], left), term("*", ends[0], right), constant(-across * up))
+    on_an_edge = any_of(compare(left, "=", ends[0]), compare(right, "=", ends[1]))
+    is_below = unlike(compare(left, ">", ends[0]), compare(right, ">", ends[1]))
+    off_the_edges = choice(is_below, compare(product, "<", plane), compare(product, ">", plane))
+    return choice(on_an_edge, compare(product, "=", plane), off_the_edges)
 
 
 def _point_on(curve: Term, at: Fraction) -> Term:
@@ -190,7 +209,7 @@ class Prover:
         here = [solution.number(it) for it in part.arguments]
         if part.op not in _CURVES:
             place = all_of(*(compare(it, "=", constant(at)) for it, at in zip(part.arguments, here, strict=True)))
-            self._tell(solver, implies(place, compare(part, "=", constant(math.prod(here)))))
+            self._tell(solver, _corner_of(part, *here))
             return [place]
         with suppress(ValueError, OverflowError):
             here.append(constant(_CURVES[part.op][1](float(solution.number(part)))).detail)
