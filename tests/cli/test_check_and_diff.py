@@ -94,8 +94,9 @@ def test_a_change_of_risk_or_of_a_number_is_a_difference(induce, file):
     old, new = file("old.kb", text), file("new.kb", text.replace("7 of", "8 of"))
     first = json.loads(induce("diff", old, new, "--json", status=1).stdout)["differences"][0]
     assert first["old"] == first["new"] and first["old_risk"] < first["new_risk"]
-    said = induce("diff", file("a.kb", "Let y = 2 * x\n."), file("b.kb", "Let y = x + 2\n."), status=1).stdout
-    assert said == "When x is 1:\n  y was 2 (rule 1) and is now 3 (rule 1)\n"
+    bases = file("a.kb", "Let y = 2 * x\n."), file("b.kb", "Let y = x + 2\n.")
+    (found,) = json.loads(induce("diff", *bases, "--json", status=1).stdout)["differences"]
+    assert 2 * found["example"]["x"] == found["old"] != found["new"] == found["example"]["x"] + 2
 
 
 def test_the_same_curve_proves_equal_and_an_identity_is_not_claimed(induce, file):
