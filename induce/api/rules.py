@@ -16,6 +16,7 @@ from induce.kb.model import KnowledgeBase
 from induce.kb.storage import Stored, open_kb, stored_in_text, text_for
 from induce.learn.building import build_model
 from induce.learn.settings import Settings
+from induce.learn.suspicions import suspicions
 from induce.tables.table import ReadOptions, Table, listed
 from induce.verify.check import check
 from induce.verify.diff import Comparison, diff
@@ -96,7 +97,7 @@ class Rules:
 
 def learn_from(table: Table, settings: Settings) -> Rules:
     model = build_model(table, settings)
-    warn([*table.notices, *model.warnings])
+    warn([*table.notices, *suspicions(table), *model.warnings])
     return Rules(model.kb)
 
 

@@ -15,6 +15,7 @@ from induce.learn.building import Model, build_model
 from induce.learn.methods import METHODS
 from induce.learn.settings import Settings
 from induce.learn.summary import model_tree_lines, summary, tree_text
+from induce.learn.suspicions import suspicions
 from induce.tables.reading import input_paths, read_table
 from induce.tables.table import ReadOptions, Table
 from induce.words import count
@@ -23,7 +24,7 @@ _TREE_LINES_SHOWN = 40
 
 
 def learn(table: Table, settings: Settings) -> Model:
-    streams.warn(*table.notices)
+    streams.warn(*table.notices, *suspicions(table))
     with streams.progress_bar("Learning") as progress:
         model = build_model(table, settings, progress)
     streams.warn(*model.warnings)

@@ -79,7 +79,7 @@ class AttributeSets(BitStrings):
         table = replace(table, attributes=usable)
         self.names = [column.name for column in usable]
         self.folds = folds or min(5, len(table))
-        settings = Settings(exact=exact_or_pruned(table, Settings())[0], effort=_TRIAL_EFFORT, seed=seed)
+        settings = Settings(exact=exact_or_pruned(table, Settings())[0], effort=_TRIAL_EFFORT, seed=seed, risk=False)
         self._quick = _Judge(table, SEARCH_ROWS, min(_SEARCH_FOLDS, len(table)), settings._replace(exact=True))
         self._trial = _Judge(table, TRIAL_ROWS, self.folds, settings)
         self._ranking = self._by_use()

@@ -1,14 +1,18 @@
 """From a table to a knowledge base, by any of the methods."""
 
+import numpy as np
+
 from induce.errors import InduceError, option
 from induce.learn import tuning
-from induce.learn.methods import METHODS, SHAPING_OPTIONS
+from induce.learn.methods import DEFAULT_FOR_NUMBERS, DEFAULT_METHOD, METHODS, SHAPING_OPTIONS
 from induce.learn.model import Job, Model
 from induce.learn.settings import Progress, Settings, unwatched
-from induce.learn.source import Source, TableSource, class_sizes
+from induce.learn.source import Source, TableSource
+from induce.learn.weights import cases_seen, class_sizes, weights_are_counts
 from induce.notices import Notice
+from induce.same_value import same_value
 from induce.tables.table import EXACT_BELOW_ROWS, Table, named_columns
-from induce.words import Matcher, listing, quoted, suggestion
+from induce.words import listing, quoted, suggestion
 
 __all__ = ["MAX_CLASSES", "MAX_PRUNED_CLASSES", "Model", "build_model", "exact_or_pruned", "settled"]
 
@@ -30,24 +34,26 @@ def _method_for(table: Table, asked: str | None) -> str:
         raise InduceError(f"the method must be {listing(METHODS, len(METHODS), 'or')}, not {quoted(str(asked))}")
     numeric = _concludes_number(table)
     able = [name for name, method in METHODS.items() if (method.numbers if numeric else method.classes)]
-    if able and asked not in (None, *able):
+    if asked not in (None, *able):
         what = "a number" if numeric else "a class"
         cause = f"{option('method', asked)} cannot conclude {what}; the methods that can are {listing(able)}"
         raise InduceError(cause, table.source)
-    return asked or next(iter(able or METHODS))
+    return asked or (DEFAULT_FOR_NUMBERS if numeric else DEFAULT_METHOD)
 
 
 def exact_or_pruned(table: Table, settings: Settings) -> tuple[bool, str]:
     """Whether to reproduce the rows, and why."""
     name = _method_for(table, settings.method)
     method = METHODS[name]
-    shaping = [field for field in SHAPING_OPTIONS if getattr(settings, field)]
-    if refused := [field for field in shaping if settings.exact or field not in method.options]:
-        other = option("exact", True) if settings.exact else option("method", name)
-        raise InduceError(f"{listing(map(option, refused))} cannot go with {other}")
+    asked = [field for field in SHAPING_OPTIONS if getattr(settings, field)]
+    shaping = [field for field in asked if field != "question_costs"]
+    if refused := [field for field in asked if field not in method.options]:
+        raise InduceError(f"{listing(map(option, refused))} cannot go with {option('method', name)}")
+    if settings.exact and shaping:
+        raise InduceError(f"{listing(map(option, shaping))} cannot go with {option('exact', True)}")
     if _concludes_number(table):
-        if settings.exact:
-            raise InduceError(f"{option('exact', True)} needs classes, and the class here is a number", table.source)
+        if refused := [field for field in ("exact", "risk", "miss_cost", "balance") if getattr(settings, field)]:
+            raise InduceError(f"{option(refused[0])} needs classes, and the class here is a number", table.source)
         return False, "for accuracy on new cases"
     if settings.exact is not None or shaping:
         return bool(settings.exact and method.exact), "as asked"
@@ -55,30 +61,38 @@ def exact_or_pruned(table: Table, settings: Settings) -> tuple[bool, str]:
         return False, "for accuracy on new cases"
     if table.examples:
         return True, "as for any .ex file"
-    if len(table) < EXACT_BELOW_ROWS:
+    if cases_seen(table) < EXACT_BELOW_ROWS:
         return True, f"as for any table of under {EXACT_BELOW_ROWS} rows"
-    sizes = class_sizes(table)
-    if 2 * sizes[sizes <= 2].sum() > len(table):
+    sizes = class_sizes(table) if weights_are_counts(table) else np.bincount(table.classes.data)
+    if 2 * sizes[sizes <= 2].sum() > sizes.sum():
         return True, "as most classes have only a row or two"
     return False, "for accuracy on new cases"
 
 
-def _risk_class(table: Table, settings: Settings) -> str | bool:
+def _has_rare_outcome(table: Table) -> bool:
+    if _concludes_number(table) or len(table.classes.values) != 2:
+        return False
+    sizes = class_sizes(table)
+    return bool(0 < sizes.min() < tuning.UNEVEN_SHARE * sizes.mean())
+
+
+def _risk_class(table: Table, settings: Settings, possible: bool) -> str | bool:
     """The class whose probability the rules are to estimate, or False."""
-    if not settings.risk and settings.miss_cost is None:
+    by_default = settings.risk is None and possible and _has_rare_outcome(table)
+    if not (by_default or settings.risk or settings.miss_cost):
         return False
     if settings.risk is False:
         raise InduceError(f"{option('miss_cost')} weighs a risk, so cannot go with {option('risk', False)}")
     values = table.classes.values
-    if settings.risk in (None, True):
+    if not isinstance(settings.risk, str):
         if len(values) != 2:
             cause = (
                 f"{quoted(table.classes.name)} does not have two classes; name the one at risk with {option('risk')}"
             )
             raise InduceError(cause, table.source)
         return values[int(class_sizes(table).argmin())]
-    asked = str(settings.risk)
-    if (found := Matcher(values).find(asked)) is None:
+    asked = settings.risk
+    if (found := same_value(asked, values)) is None:
         raise InduceError(
             f"{option('risk')}: no class is called {quoted(asked)}; {suggestion(asked, values)}", table.source
         )
@@ -100,10 +114,11 @@ def settled(table: Table, settings: Settings) -> Settings:
         for asked, cost in (settings.question_costs or {}).items()
         for name in named_columns(option("question_costs"), [asked], names, table.source)
     }
+    method, exact = _method_for(table, settings.method), exact_or_pruned(table, settings)[0]
     return settings._replace(
-        method=_method_for(table, settings.method),
-        exact=exact_or_pruned(table, settings)[0],
-        risk=_risk_class(table, settings),
+        method=method,
+        exact=exact,
+        risk=_risk_class(table, settings, "risk" in METHODS[method].options and not exact),
         question_costs=costs,
         increasing=increasing,
         decreasing=decreasing,
@@ -131,7 +146,7 @@ def build_model(data: Table | Source, settings: Settings = _DEFAULTS, progress: 
     chosen = settled(table, settings)
     name, exact = str(chosen.method), bool(chosen.exact)
     method = METHODS[name]
-    if not (method.numbers and _concludes_number(table)):
+    if not _concludes_number(table):
         _limit_classes(table, bool(method.options) and not exact)
     if exact or not method.options:
         table = source.sample(None, settings.seed)

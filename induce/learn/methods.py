@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 PRUNING_OPTIONS = ("max_rules", "max_depth", "balance", "risk", "miss_cost", "question_costs")
 DIRECTION_OPTIONS = ("increasing", "decreasing")
 SHAPING_OPTIONS = PRUNING_OPTIONS + DIRECTION_OPTIONS
-"""The fields of `Settings` that only some methods honour, and no exact model."""
+"""The fields of `Settings` that only some methods honour. All but the costs of questions imply pruning."""
 
 
 class Method(NamedTuple):
@@ -34,7 +34,7 @@ class Method(NamedTuple):
 
 
 METHODS = {
-    "tree": Method("pruned.learners:tree", "classic.learners:tree", PRUNING_OPTIONS),
+    "tree": Method("pruned.learners:tree", "classic.learners:tree", PRUNING_OPTIONS, numbers=True),
     "rules": Method("pruned.learners:rule_list", "classic.learners:rule_list", PRUNING_OPTIONS),
     "points": Method(
         "sums.points:learn_points",
@@ -46,8 +46,10 @@ METHODS = {
         classes=False,
         numbers=True,
     ),
+    "best": Method("best:best", options=SHAPING_OPTIONS),
     "prism": Method(None, "classic.learners:prism_rules"),
     "oner": Method("classic.learners:one_rule"),
     "zeror": Method("classic.learners:no_rule"),
 }
-"""The default for a table is the first that can conclude its class."""
+DEFAULT_METHOD = "tree"
+DEFAULT_FOR_NUMBERS = "sum"

@@ -44,6 +44,7 @@ class Settings(NamedTuple):
         if self.miss_cost is not None:
             _require(_is_amount(self.miss_cost) and self.miss_cost > 0, "miss_cost", "a number above 0", self.miss_cost)
         _require(self.exact in (None, True, False), "exact", "True, False or None", self.exact)
+        _require(isinstance(self.risk, str | bool | None), "risk", "the name of a class, True or False", self.risk)
         _require(self.balance in (True, False), "balance", "True or False", self.balance)
         costs = self.question_costs or {}
         fits = isinstance(costs, Mapping) and all(map(_is_amount, costs.values()))

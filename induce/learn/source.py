@@ -7,7 +7,10 @@ import numpy as np
 
 from induce.kb.model import KnowledgeBase
 from induce.learn import tuning
+from induce.learn.weights import class_sizes, on_scale_of_rows, row_weights
 from induce.tables.table import Array, Table
+
+__all__ = ["Source", "TableSource", "Tally", "class_sizes", "row_weights", "sample_of", "score_table"]
 
 if TYPE_CHECKING:
     from induce.infer.engine import Engine
@@ -16,7 +19,10 @@ if TYPE_CHECKING:
 
 class Tally(NamedTuple):
     counts: Array
-    """For each rule, the weight of the rows of each class that it decides. The last row is for those that none does."""
+    """For each rule, the weight of the rows of each class that it decides. The last row is for those that none does.
+
+    Where the rules conclude a number, the two classes are outside the interval and inside it.
+    """
     wrong: float
     """The weight of the rows whose conclusion or guess is not their class."""
 
@@ -29,19 +35,11 @@ class Source(Protocol):
         """What the rules, which are numbered from 1, make of every row."""
 
 
-def row_weights(table: Table) -> Array:
-    return np.ones(len(table)) if table.weights is None else table.weights
-
-
-def class_sizes(table: Table) -> Array:
-    return np.bincount(table.classes.data, table.weights, len(table.classes.values))
-
-
 def sample_of(table: Table, most_rows: int, rng: "np.random.Generator") -> Table:
     """About `most_rows` rows, weighted to stand for them all. Small classes are kept whole."""
     if len(table) <= most_rows:
         return table
-    labels = table.classes.data
+    labels = table.target.data if table.target and not table.target.ordered else np.zeros(len(table), np.int8)
     counts = np.bincount(labels)
     floor = most_rows * tuning.SHARE_FOR_SMALL_CLASSES / len(counts)
     share = np.minimum(1, np.maximum(most_rows / len(table), floor / np.maximum(counts, 1)))
@@ -61,7 +59,7 @@ class TableSource:
     """A table in memory."""
 
     def __init__(self, table: Table) -> None:
-        self.table = table
+        self.table = on_scale_of_rows(table)
 
     def sample(self, most_rows: int | None, seed: int) -> Table:
         if most_rows is None or len(self.table) <= most_rows:
@@ -71,10 +69,15 @@ class TableSource:
     def tally(self, kb: KnowledgeBase) -> Tally:
         from induce.infer.engine import Engine
 
-        table, classes = self.table, self.table.classes
+        table = self.table
         scores = score_table(Engine(kb), table)
+        if table.target and table.target.ordered:
+            numbers = table.target.data
+            inside = (scores.low <= numbers) & (numbers <= scores.high)
+            labels, width, wrong = inside, 2, ~inside
+        else:
+            labels, width = table.classes.data, len(table.classes.values)
+            wrong = scores.codes(table.classes.values) != labels
         places = scores.rules % (len(kb.rules) + 1)
-        width = len(classes.values)
-        counts = np.bincount(places * width + classes.data, table.weights, (len(kb.rules) + 1) * width)
-        wrong = scores.codes(classes.values) != classes.data
+        counts = np.bincount(places * width + labels, table.weights, (len(kb.rules) + 1) * width)
         return Tally(counts.reshape(-1, width), float(row_weights(table)[wrong].sum()))

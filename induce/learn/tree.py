@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from induce.kb.model import Condition, Evidence, Op, Rule
-from induce.kb.writer import name_text, predicate_text, string_text, value_text
+from induce.kb.writer import evidence_text, name_text, predicate_text, string_text, value_text
 
 _DEEPEST_INDENT = 240
 _WIDEST_ALIGNED = 24
@@ -24,6 +24,11 @@ class Tree:
         children = [child for _, child in self.branches]
         if children and all(not child.branches and child.value == children[0].value for child in children):
             self.value, self.branches = children[0].value, []
+
+    def collapse_all(self) -> None:
+        for _, child in self.branches:
+            child.collapse_all()
+        self.collapse()
 
 
 def _bounds_above(test: Condition) -> bool:
@@ -111,8 +116,12 @@ def tidy_branches(tree: Tree, values: Mapping[str, tuple[str, ...]]) -> None:
                 pending += [(with_condition((test,), inner)[0], below) for inner, below in reversed(child.branches)]
                 continue
             node.branches.append((shortest_form(test, possible), child))
-            listed = set(test.values)
-            narrowed = {test.attribute: tuple(v for v in possible[test.attribute] if v in listed)} if listed else {}
+            listed = set(test.values) if test.attribute in values else set()
+            narrowed = (
+                {test.attribute: tuple(v for v in possible[test.attribute] if (v in listed) == (test.op is Op.IS))}
+                if listed
+                else {}
+            )
             stack.append((child, possible | narrowed))
 
 
@@ -136,14 +145,15 @@ def _branch_label(condition: Condition) -> str:
     return words + values + " or ?" * condition.or_unknown
 
 
-def tree_lines(tree: Tree, goal: str) -> Iterable[str]:
+def tree_lines(tree: Tree, goal: str, remarks: Mapping[Tree, str] | None = None) -> Iterable[str]:
     """One line a leaf. As in the 1986 manual, a node's leaves come before its subtrees."""
     stack = [(tree, "", 0)]
     while stack:
         node, text, closing = stack.pop()
         if not node.branches:
-            evidence = f" [{node.evidence.right} of {node.evidence.decided}]" if node.evidence else ""
-            leaf = f"({_atom(goal, name_text)} ({_atom(node.value, value_text)}){evidence})"
+            evidence = f" {evidence_text(node.evidence._replace(others=()))}" if node.evidence else ""
+            remark = remarks[node] if remarks else ""
+            leaf = f"({_atom(goal, name_text)} ({_atom(node.value, value_text)}){evidence}{remark})"
             yield text + leaf + ")" * closing
             continue
         name = node.branches[0][0].attribute

@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 SAMPLE_ROWS = 250_000
 """The rows that a pruned model's thresholds are settled on. More would move each by a few rows in a million."""
-TREE_ROWS = 100_000
-LIST_ROWS = 40_000
+SEARCH_ROWS = {"tree": 100_000, "list": 40_000}
 """The rows that a search looks at. Each move of a list touches every case, so it takes fewer than a tree."""
 FEWEST_SEARCH_ROWS = 10_000
 ROOMY_COLUMNS = 40
@@ -25,6 +24,8 @@ FEW_ROWS = 2000
 SLOTS_FOR_FEW_ROWS = 48
 SLOTS_FOR_MANY_ROWS = 200
 """The most slots that a number is cut into. With few rows, finer cuts only give luck more chances."""
+SLOTS_FOR_NUMBERS = 1000
+"""For a tree of constants, where a slot that straddles a step would be patched with many small leaves."""
 LONG_RUN = 8
 MOST_BREAKS = 12
 """Where runs of one class this long meet, a small table gets an extra cut, up to so many in a column."""
@@ -35,10 +36,26 @@ FALSE_DISCOVERIES = 0.05
 TELLING_CHANCE = 0.001
 """Being blank tells the class if luck would give such a link less often than this."""
 
-# The forest and its made-up rows
+# The teacher and its made-up rows
 
-FOREST_ROWS = 5000
-"""Larger tables steady the search by themselves, and get no forest."""
+
+class Teaching(NamedTuple):
+    weight: float
+    """Of the made-up rows together, as a multiple of the real rows'."""
+    say: float
+    """The share of a real row's weight that goes by the teacher's opinion of it, and not by its own label."""
+    smallest_node: int
+    """The forest splits no node of fewer rows."""
+    keeps_faint_votes: bool
+
+
+TEACHING_FOR_CLASSES = Teaching(4, 0, 4, False)
+TEACHING_FOR_RISK = Teaching(3, 0.5, 8, True)
+"""A probability needs more rows than a majority does, so it leans more on the teacher."""
+TAUGHT_ROWS = 5000
+"""Larger tables steady the search by themselves, and get no teacher."""
+FILLED_COPIES = 4
+"""In smaller ones, a row with a blank that tells nothing is filled in this many ways, which share its weight."""
 FOREST_TREES = 30
 FOREST_BAG = 0.85
 """Each tree's share of the rows. Those left out measure the noise."""
@@ -49,17 +66,28 @@ FOREST_REDRAWS = 3
 """How often a random test is drawn again because it parts nothing, and how many levels a node may fail for."""
 MADE_UP_ROWS = 3000
 HEAVIEST_MADE_UP_ROW = 0.5
-"""Together the made-up rows weigh as much as the real ones, but each at most this."""
+"""As a share of a real row, since they are the teacher's opinion and no evidence."""
 FAINTEST_VOTE = 0.1
 """Fainter votes change no leaf, and each would be one more entry to count."""
 USUAL_NOISE = 0.1
-"""The share of rows taken to be unpredictable when there is no forest to measure it."""
+"""The share of rows taken to be unpredictable when there is no teacher to measure it."""
+MOST_FEATURES = 400
+MOST_LINEAR_LABELS = 10
+"""Beyond these the regression is slow, and with many labels it hides those that lie between others."""
+RANK_SPAN = 2.4
+"""From a number's lowest rank to its highest. It then varies as much as a symbol, so one ridge suits both."""
+RIDGES = (2, 6, 18, 54, 162, 486)
+CALIBRATION_STEPS = 8
+SLOPE_RIDGE = 0.03
+"""Keeps the logistic curve's slope finite where the regression parts the rows perfectly."""
+BLEND_DOUBT = 5
+"""The squared difference between forest and regression at which the rows have as much say in their mix as the prior."""
 
 # Prices
 
 
 class Brevity(NamedTuple):
-    """What a shape of model pays for being long, in errors for each row."""
+    """What a shape of model pays for being long, for each row or, for a risk, for each nat that can be explained."""
 
     weight: float
     """Times the logarithm of its size: doubling a model should buy the same gain whatever its size."""
@@ -69,11 +97,32 @@ class Brevity(NamedTuple):
     """For each question that a case is asked."""
 
 
-TREE_BREVITY = Brevity(0.016, 10, 0.002)
-LIST_BREVITY = Brevity(0.005, 5, 0.004)
+BREVITY_FOR_CLASSES = {"tree": Brevity(0.016, 10, 0.002), "list": Brevity(0.005, 5, 0.004)}
+BREVITY_FOR_RISK = {"tree": Brevity(0.08, 10, 0.001), "list": Brevity(0.055, 5, 0.001)}
+BREVITY_FOR_NUMBERS = Brevity(0.07, 10, 0.002)
 LEAST_PRICE = 0.3
 NOISE_PRICE = 0.05
 """A leaf or listed condition must save LEAST_PRICE + NOISE_PRICE x sqrt(noisy rows) errors: luck grows as that root."""
+NATS_PRICE = 0.65
+"""For risk and numbers it must save this much times the log of the number of tests, which is what luck would find."""
+SEARCH_SMOOTHING = 2
+"""The rows at the average risk that are added to a group, as the engine adds them."""
+COST_IN_ERRORS = 0.002
+COST_IN_NATS = 0.004
+"""What each unit of a question's cost must save in each case asked; for a risk, as a share of its whole surprise."""
+CHECK_IN_ERRORS = 0.3
+CHECK_IN_NATS = 1.5
+CHECK_OPINION = 0.02
+"""At the end, each part of a taught model must save this much on the real rows. The teacher only breaks ties."""
+CHECK = 1
+DEAREST_QUESTION = 150
+"""However much it costs, a question is priced at no more than about this many usual ones."""
+UNEVEN_SHARE = 2 / 3
+"""A class under this share of the mean class's size is rare enough for log loss. Of two classes, that is a third."""
+PILOT_DEPTH = 4
+PILOT_ROWS = 20_000
+LEAST_EXPLAINED = 0.1
+"""A shallow tree tells how much of a risk can be explained. It misses deep logic, so at least this much is assumed."""
 CHOICE_PENALTY = 0.5
 """The share of the nats needed to name a test that its gain must repay. It stops many values winning by luck."""
 VALUE_FEE = 0.1
@@ -86,7 +135,7 @@ MANY_VALUES_FEE = 3
 
 DEEPEST = 40
 PATIENCE = 3
-"""How many splits in a row may gain little, in the hope of a gain below them, as in a parity. Only with a forest."""
+"""How many splits in a row may gain little, in the hope of a gain below them, as in a parity. Only with a teacher."""
 SURE_DEPTH = 3
 """Down to this depth a tree grows however little it gains."""
 MOST_CONDITIONS = 20_000
@@ -120,13 +169,31 @@ ADDING_MEMORY = 0.15
 NEGATING_SHARE = 0.04
 SHIFTING_SHARE = 0.5
 """The shares of moves that swap the last rule with the default, and that also try a rule in another place."""
-REWORKS = {"polish elsewhere": 0.25, "polish": 0.25, "regrow": 0.5}
+REWORKS = {"polish elsewhere": 0.2, "polish": 0.2, "regrow": 0.45, "widen": 0.15}
+WIDENING_SLACK = 3
+"""A widened rule and its exception may cost this many conditions more before the rules that they make idle go."""
+GUARDING_SHARE = 0.3
+"""Where questions have costs, the share of the moves on a rule that try a cheap test before its others."""
 IN_PLACE_SHARE = 0.5
 """How often a new rule is grown just before the rule that gets its seed wrong, and not somewhere earlier."""
 STRICTNESS = (0.3, 2.2)
 """While a rule grows, its losses are scaled down to its gains times a draw from this range."""
 PLACE_JITTER = 0.25
 """Places for a rule that differ by less than this share of a price are chosen among at random."""
+PROPOSED_SHIFT = (0.4, 2.5)
+"""A new rule for a risk is grown for odds that differ from its seed's by a draw from this range of nats."""
+
+# A tree of constants
+
+NOISE_PILOTS = 2
+FREEDOMS_OF_A_LEAF = 3
+"""Choosing a leaf's test and its mean fits about as much noise as three free numbers would."""
+LEAST_NOISE = 1e-3
+"""As a share of the variance. Without it, a target without noise would get a leaf for every row."""
+ROUNDING_SHARE = 0.2
+"""A leaf's mean is rounded to a step of at most this share of its spread, which adds under 0.2% to the error."""
+TAIL_ROWS = 1.5
+"""The rows by which each end of a leaf's interval is moved outwards."""
 
 # Rare classes
 
@@ -161,3 +228,17 @@ CONDITION_WORK = 100
 COUNT_WORK = 6
 REFIT_ROW_WORK = 8
 """What Python's own steps cost, and scoring one count or refitting one row, as so many cells."""
+
+# Choosing the best method
+
+CONTEST_ROWS = 25_000
+CONTEST_FOLDS = 5
+ENOUGH_HELD_OUT = 4000
+"""The methods are compared on at most so many rows, and on no more folds than it takes to hold out enough."""
+CONTEST_EFFORT = 0.4
+"""The last part of a search shortens a model more than it changes its accuracy."""
+LUCK = 0.5
+"""A method keeps up with the leader if it is behind by at most this many standard errors."""
+COMMON_BLANKS = 1.0
+BAR_ROWS = 0
+EXPLAINED_POWER = 1

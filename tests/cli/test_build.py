@@ -184,7 +184,7 @@ def test_an_identifier_is_a_last_resort(build, method):
 def test_one_number_with_two_classes_is_a_contradiction(build, second):
     kb, messages = build(f"c,x:number / y,7 / n,{second}")
     assert "lines 2 and 3 contradict" in messages
-    assert [rule[1:5] for rule in kb.rules] == [((), "c", "y", (1, 2))]
+    assert [rule[1:5] for rule in kb.rules] == [((), "c", "y", (1, 2, (("n", 1),)))]
 
 
 def test_a_forgotten_number_mark_is_symbolic_with_a_warning(build):

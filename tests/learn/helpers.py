@@ -1,6 +1,7 @@
 """Making tables, and judging rules without the engine."""
 
 import operator
+from dataclasses import replace
 
 import numpy as np
 
@@ -29,6 +30,14 @@ def column(name, cells, kind=None):
 def table(classes, *columns, goal="class", **named):
     attributes = [*columns, *(column(name, cells) for name, cells in named.items())]
     return Table("the table", attributes, symbols(goal, [str(it) for it in classes]), np.arange(len(classes)) + 2)
+
+
+def weighted(table, weights):
+    return replace(table, weights=np.array(weights, float))
+
+
+def used(kb):
+    return {test.attribute for test in kb.conditions()}
 
 
 def cases(table):

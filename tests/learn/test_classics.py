@@ -31,7 +31,7 @@ def test_prism_refuses_a_huge_table():
 
 def test_oner_picks_outlook_for_tennis(folder):
     kb = learned(read_table("examples/tennis.ex"), "oner")
-    assert [(rule.conditions[0].values, rule.value, rule.evidence) for rule in kb.rules] == [
+    assert [(rule.conditions[0].values, rule.value, rule.evidence[:2]) for rule in kb.rules] == [
         (("sunny",), "no", (3, 5)),
         (("overcast",), "yes", (4, 4)),
         (("rain",), "yes", (3, 5)),
@@ -59,4 +59,4 @@ def test_oner_does_not_take_stars_for_blanks():
 @pytest.mark.parametrize("method", ["zeror", "oner"])
 def test_without_a_useful_attribute_there_is_one_rule(method):
     kb = learned(table("nyyy", x=np.ones(4)), method)
-    assert [rule[1:5] for rule in kb.rules] == [((), "class", "y", (3, 4))]
+    assert [rule[1:5] for rule in kb.rules] == [((), "class", "y", (3, 4, (("n", 1),)))]

@@ -21,6 +21,7 @@ TEXT = st.text(max_size=5) | st.sampled_from(AWKWARD)
 VALUES = {
     Kind.SYMBOL: TEXT,
     Kind.NUMBER: st.floats(allow_nan=False, allow_infinity=False) | st.integers(0, 5).map(float),
+    Kind.TIME: st.integers(-100_000, 100_000).map(float),
     Kind.DATE: st.integers(-(10**9), 4 * 10**9).map(float) | st.integers(0, 5).map(lambda day: day * 86_400.0),
 }
 
@@ -95,7 +96,10 @@ def slow_id3(rows):
         return rows[0][1]
     least = min(entropy_left(parts) for _, parts in splits)
     name, parts = next(split for split in splits if entropy_left(split[1]) < least + 1e-7)
-    return name, Counter(frozen(slow_id3(part)) for part in parts)
+    below = [frozen(slow_id3(part)) for part in parts]
+    if isinstance(parts[-1][0][0][name], float) and isinstance(below[-1], str) and below[-1] == below[-2]:
+        below.pop()
+    return name, Counter(below)
 
 
 def frozen(shape):
@@ -149,7 +153,7 @@ def test_on_a_tie_the_more_specific_example_wins(method, special, others):
 def test_the_majority_wins_and_its_rule_carries_evidence(method):
     model = build_model(table("nyyn", a="pppq"), Settings(method))
     assert [conclusion(model.kb, {"a": value}) for value in "pq"] == ["y", "n"]
-    assert [rule.evidence for rule in model.kb.rules if rule.value == "y"] == [(2, 3)]
+    assert [rule.evidence for rule in model.kb.rules if rule.value == "y"] == [(2, 3, (("n", 1),))]
     assert model.wrong == 1
     assert all(rule.evidence != (0, 0) for rule in model.kb.rules)
 

@@ -20,15 +20,12 @@ from tests.learn.helpers import (
     learned,
     records,
     table,
+    used,
 )
 
 both_methods = pytest.mark.parametrize("method", ["tree", "rules"])
 QUICK = 0.2
 """An effort for tests that do not depend on how good the model is."""
-
-
-def used(kb):
-    return {test.attribute for test in kb.conditions()}
 
 
 @both_methods
@@ -99,7 +96,9 @@ def test_evidence_counts_the_real_rows_that_a_rule_decides(method):
     decided = [(deciding_rule(kb, case), label) for case, label in zip(cases(data), labels(data), strict=True)]
     for rule in kb.rules:
         classes = Counter(label for decider, label in decided if decider is rule)
-        assert rule.evidence == (classes[rule.value], classes.total())
+        others = {name: count for name, count in classes.items() if name != rule.value}
+        assert (*rule.evidence[:2], dict(rule.evidence.others)) == (classes[rule.value], classes.total(), others)
+        assert classes.total() or method == "prism"
 
 
 @pytest.mark.parametrize(
@@ -207,7 +206,7 @@ def test_balance_finds_a_class_that_is_never_the_majority(method):
 @pytest.mark.parametrize("cells", [{}, {"a": ["p"] * 60}, {"a": [None] * 60}])
 def test_with_nothing_to_test_the_commonest_class_is_concluded(method, cells):
     kb = learned(table("nyy" * 20, **cells), method, effort=QUICK)
-    assert [rule[1:5] for rule in kb.rules] == [((), "class", "y", (40, 60))]
+    assert [rule[1:5] for rule in kb.rules] == [((), "class", "y", (40, 60, (("n", 20),)))]
 
 
 @pytest.mark.parametrize(
@@ -253,3 +252,58 @@ def test_one_clean_threshold_needs_no_patches(induce, method, seed):
     text = "x,y,z,class\n" + "".join(f"{x},{y % 2},{z},{x > 50}\n" for x, y, z in rows)
     rules = induce("build", "-", "--method", method, input=text).stdout
     assert rules.count(" class is ") == 2
+
+
+@pytest.mark.parametrize("wrong", [0, 0.05])
+def test_a_rare_class_gets_its_true_threshold_and_costs_no_other_split(wrong):
+    rng = np.random.default_rng(1)
+    amount, age = rng.uniform(0, 1000, 20_000).round(1), rng.integers(18, 80, 20_000)
+    channel = rng.choice(list("abc"), 20_000)
+    classes = np.where((amount > 985) & (channel == "c"), "fraud", (age > 45) ^ (rng.random(20_000) < wrong))
+    kb = learned(table(classes, amount=amount, channel=channel.tolist(), age=age))
+    probes = [(984, "c", 30), (986, "c", 30), (986, "c", 60), (995, "a", 30), (995, "a", 60)]
+    found = [conclusion(kb, dict(zip(["amount", "channel", "age"], it, strict=True))) for it in probes]
+    assert found == ["False", "fraud", "fraud", "False", "True"]
+
+
+@both_methods
+@pytest.mark.parametrize("seed", range(4))
+def test_every_rule_decides_some_row_however_many_blanks_there_are(method, seed):
+    kb = learned(records(np.random.default_rng(seed), 60, blanks=0.3), method, effort=QUICK)
+    assert all(rule.evidence.decided for rule in kb.rules)
+
+
+def test_no_threshold_has_one_class_on_both_sides():
+    kb = learned(table("ppqqq", x=[None, None, 1, 2, 3]))
+    assert [rule.conditions[0].op for rule in kb.rules] == [Op.UNKNOWN, Op.KNOWN]
+
+
+@both_methods
+def test_a_blank_that_tells_the_class_never_leaves_a_row_undecided(method):
+    rng = np.random.default_rng(12)
+    x, y = rng.integers(10, size=(2, 900))
+    blank = rng.random(900) < 0.3
+    data = table(np.select([~blank & (x > 6), y > 4], ["a", "b"], "c"), x=np.where(blank, None, x).tolist(), y=y)
+    assert accuracy(learned(data, method), data) == 1
+
+
+@both_methods
+def test_a_long_list_of_values_is_not_published_and_the_others_still_get_a_class(method):
+    rng = np.random.default_rng(13)
+    people, amount = rng.integers(40, size=1200), rng.random(1200)
+    data = table((people < 3) | (amount > 0.7), email=[f"p{it}@example.com" for it in people], amount=amount)
+    kb = learned(data, method)
+    assert "email" not in kb.values
+    assert {value for test in kb.conditions() for value in test.values} == {f"p{it}@example.com" for it in range(3)}
+    assert accuracy(kb, data) > 0.99
+    assert conclusion(kb, {"email": "new@example.com", "amount": 0.1}) == "False"
+
+
+@pytest.mark.parametrize("method", ["tree", "rules", "prism", "oner"])
+@pytest.mark.parametrize("exact", [False, True])
+def test_units_and_times_stay_in_the_conditions(method, exact):
+    steps = np.arange(100.0)
+    kb = learned(table(steps >= 60, column("mass", steps)._replace(unit="kg")), method, exact=exact, effort=QUICK)
+    assert {(test.bound, test.unit) for test in kb.conditions()} == {(60, "kg")}
+    kb = learned(table(steps >= 68, column("at", steps * 900, Kind.TIME)), method, exact=exact, effort=QUICK)
+    assert {(test.kind, test.bound) for test in kb.conditions()} == {(Kind.TIME, 17 * 3600)}

@@ -5,16 +5,21 @@ import numpy as np
 from induce.kb.model import Condition, Op, Rule
 from induce.learn.grid import FIRST_VALUE, SPARE_SLOT, Scale
 from induce.learn.thresholds import either_side
+from induce.learn.weights import cases_seen, class_sizes, row_weights
 from induce.parallel import each
-from induce.tables.association import cross_table
 from induce.tables.table import EXACT_BELOW_ROWS, Array, Column, Table
+
+_SMALLEST_RUN_OF_FEW = 3
+_SMALLEST_RUN = 6
+_MOST_RUNS = 200
+"""Holte's two sizes, raised on large tables, where runs of six rows are mere noise."""
 
 _Branch = tuple[tuple[Condition, ...], Array]
 
 
 def zero_r(table: Table) -> list[Rule]:
     classes = table.classes
-    return [Rule(1, (), classes.name, classes.values[int(np.bincount(classes.data).argmax())])]
+    return [Rule(1, (), classes.name, classes.values[int(class_sizes(table).argmax())])]
 
 
 def _intervals(scale: Scale, counts: Array, smallest: int) -> list[_Branch]:
@@ -44,17 +49,16 @@ def _intervals(scale: Scale, counts: Array, smallest: int) -> list[_Branch]:
     return branches
 
 
-def _branches(column: Column, classes: Column) -> list[_Branch]:
+def _branches(column: Column, classes: Column, weights: Array, smallest: int) -> list[_Branch]:
     scale = Scale.exact(column)
     slots = scale.slots(column.data)
     if column.stars is not None:
         # A don't-care is no blank, and speaks for no value more than another.
         slots[column.stars] = SPARE_SLOT
-    counts = cross_table(slots, classes.data, scale.size, len(classes.values))
+    width = len(classes.values)
+    counts = np.bincount(slots * width + classes.data, weights, scale.size * width).reshape(-1, width)
     branches: list[_Branch] = [((Condition(column.name, Op.UNKNOWN),), counts[0])]
     if column.ordered and len(scale.edges):
-        # Holte's sizes, raised on large tables, where runs of six rows are mere noise.
-        smallest = 3 if len(column.data) < EXACT_BELOW_ROWS else max(6, len(column.data) // 200)
         branches += _intervals(scale, counts[FIRST_VALUE:], smallest)
     for value, row in zip(column.values, counts[FIRST_VALUE:], strict=False):
         branches.append(((Condition(column.name, Op.IS, (value,)),), row))
@@ -64,7 +68,10 @@ def _branches(column: Column, classes: Column) -> list[_Branch]:
 def one_r(table: Table) -> list[Rule]:
     classes = table.classes
     usable = [column for column in table.attributes if not column.set_aside]
-    options = each(lambda column: _branches(column, classes), usable, len(table))
-    best = max(options, key=lambda branches: sum(int(row.max()) for _, row in branches), default=[])
+    cases = cases_seen(table)
+    weights = row_weights(table) * (cases / row_weights(table).sum())
+    smallest = _SMALLEST_RUN_OF_FEW if cases < EXACT_BELOW_ROWS else max(_SMALLEST_RUN, int(cases) // _MOST_RUNS)
+    options = each(lambda column: _branches(column, classes, weights, smallest), usable, len(table))
+    best = max(options, key=lambda branches: sum(float(row.max()) for _, row in branches), default=[])
     rules = [Rule(0, conditions, classes.name, classes.values[int(row.argmax())]) for conditions, row in best]
     return rules if len({rule.value for rule in rules}) > 1 else zero_r(table)

@@ -1,6 +1,7 @@
 """A short rule list that reproduces the examples: an exact tree's rules, less what their order makes needless."""
 
 from collections import Counter
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from induce.learn.tree import leaves, rules_of
 from induce.tables.table import Table
 
 
-def exact_list(table: Table, grown: ExactTree) -> list[Rule]:
+def exact_list(table: Table, grown: ExactTree, costs: Mapping[str, float]) -> list[Rule]:
     goal = table.classes.name
     rules = rules_of(grown.tree, goal)
     parts = [grown.rows[leaf] for _, leaf in leaves(grown.tree)]
@@ -40,7 +41,9 @@ def exact_list(table: Table, grown: ExactTree) -> list[Rule]:
         conditions = list(rule.conditions)
         for test in reversed(rule.conditions):
             others = [other for other in conditions if other != test]
-            if not np.logical_and.reduce([rivals, *(possibly[other] for other in others)]).any():
+            # A cheap test spares the cases that fail it a dear one.
+            guards = any(costs.get(other.attribute, 1) > costs.get(test.attribute, 1) for other in others)
+            if not guards and not np.logical_and.reduce([rivals, *(possibly[other] for other in others)]).any():
                 conditions = others
         remaining &= (leaf_of != position) & ~np.logical_and.reduce([remaining, *(surely[test] for test in conditions)])
         kept.append(rule._replace(conditions=tuple(conditions)))

@@ -1,11 +1,12 @@
 """Exact ID3 (Quinlan, "Induction of decision trees", 1986), with numbers, blanks and don't-cares."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from induce.errors import InduceError
-from induce.kb.model import Condition, Evidence, Op
+from induce.kb.model import Condition, Op
 from induce.learn.grid import (
     BLANK_SLOT,
     FIRST_VALUE,
@@ -16,15 +17,21 @@ from induce.learn.grid import (
     run_starts,
     running_totals,
 )
+from induce.learn.model import evidence_of
 from induce.learn.settings import Progress, unwatched
-from induce.learn.thresholds import either_side
+from induce.learn.thresholds import comparison, either_side
 from induce.learn.tree import Tree
+from induce.learn.weights import row_weights, whole_weights
 from induce.tables.table import Array, Table
 
 MAX_STAR_NODES = 100_000
 """Don't-cares send a row down every branch, so a few rows can make a tree of any size."""
 _MOST_COUNTS = 20_000_000
 _TIE = 1e-9
+_CHEAPEST = 0.001
+"""A gain is divided by its question's cost, so a free question is given this one."""
+_TOKEN_GAIN = 1e-6
+"""Added for each row, so that among questions that gain nothing the cheapest wins."""
 
 
 class ExactTree(NamedTuple):
@@ -38,21 +45,25 @@ class ExactTree(NamedTuple):
 
 
 class _Split(NamedTuple):
-    disorder: float
+    worth: float
+    """The information gained for each unit of its cost."""
     attribute: int
     last_below: int
     """For a number, the last slot on the low side; -1 for a branch for each value."""
 
 
 class _Grower:
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table, costs: Mapping[str, float]) -> None:
         self.grid = Grid.exact(table.attributes, len(table))
         self.labels = table.classes.data.astype(np.intp)
+        self.weights = whole_weights(table)
+        self.costs = np.array([max(costs.get(column.name, 1), _CHEAPEST) for column in table.attributes])
         self.star_counts = (self.grid.slots == SPARE_SLOT).sum(0)
 
     def _best_among(self, rows: Array, labels: Array, label_count: int, attributes: Array) -> _Split | None:
         grid = self.grid
-        bins, counts = grid.tally(rows, labels, label_count, None, attributes)
+        totals = np.bincount(labels, self.weights[rows], label_count)[:, None]
+        bins, counts = grid.tally(rows, labels, label_count, self.weights[rows], attributes)
         owner, slot = attributes.searchsorted(grid.attribute_of[bins]), grid.slot_of[bins]
         blanks, stars = np.zeros((2, label_count, len(attributes)))
         blanks[:, owner[slot == BLANK_SLOT]] = counts[:, slot == BLANK_SLOT]
@@ -72,14 +83,15 @@ class _Grower:
         places = np.flatnonzero(cuts[owner] & ~np.roll(first, -1))
         at = owner[places]
         below = running_totals(counts, first)[:, places]
-        above = (np.bincount(labels, minlength=label_count)[:, None] - blanks - stars)[:, at] - below
-        costs = np.append(by_value[whole], fixed[at] + disorder(below + share[:, at]) + disorder(above + share[:, at]))
-        if not len(costs):
+        above = (totals - blanks - stars)[:, at] - below
+        left = np.append(by_value[whole], fixed[at] + disorder(below + share[:, at]) + disorder(above + share[:, at]))
+        if not len(left):
             return None
         owners, slots = np.append(whole, at), np.append(np.full(len(whole), -1), slot[places])
-        tied = np.flatnonzero(costs <= costs.min() + _TIE * len(rows))
+        worth = (disorder(totals) - left + _TOKEN_GAIN * totals.sum()) / self.costs[attributes[owners]]
+        tied = np.flatnonzero(worth >= worth.max() - _TIE * totals.sum())
         best = tied[owners[tied].argmin()]
-        return _Split(float(costs[best]), int(attributes[owners[best]]), int(slots[best]))
+        return _Split(float(worth[best]), int(attributes[owners[best]]), int(slots[best]))
 
     def best_split(self, rows: Array, tiers: list[Array]) -> _Split | None:
         present = np.bincount(self.labels[rows]) > 0
@@ -91,7 +103,7 @@ class _Grower:
             best = None
             for start in range(0, len(tier), step):
                 split = self._best_among(rows, labels, label_count, tier[start : start + step])
-                if split and (best is None or split.disorder < best.disorder - _TIE * len(rows)):
+                if split and (best is None or split.worth > best.worth + _TIE * self.weights[rows].sum()):
                     best = split
             if best:
                 return best
@@ -116,7 +128,7 @@ class _Grower:
             return [*branches, (Condition(column.name, Op.KNOWN), rows)]
         if column.ordered:
             # One number beside don't-cares, which claim everything on both sides of it.
-            at = Condition(column.name, Op.GE, (), float(column.data[rows[0]]), column.kind)
+            at = comparison(column, Op.GE, float(column.data[rows[0]]))
             return [
                 *branches,
                 (at._replace(op=Op.LT), rows[:0]),
@@ -131,7 +143,7 @@ class _Grower:
 
     def winner(self, rows: Array) -> int:
         """The majority class; on a tie that of the most specific example, and then of the first."""
-        counts = np.bincount(self.labels[rows])
+        counts = np.bincount(self.labels[rows], self.weights[rows])
         tied = rows[counts[self.labels[rows]] == counts.max()]
         return int(self.labels[tied[np.lexsort((tied, self.star_counts[tied]))[0]]])
 
@@ -146,9 +158,9 @@ def _around_one_number(node: Tree) -> list[Tree]:
     return [inner]
 
 
-def _grow(table: Table, progress: Progress) -> tuple[Tree, list[Tree], dict[Tree, Array]]:
+def _grow(table: Table, progress: Progress, costs: Mapping[str, float]) -> tuple[Tree, list[Tree], dict[Tree, Array]]:
     """The root, the questions with parents before children, and the rows of each leaf."""
-    grower, root = _Grower(table), Tree()
+    grower, root = _Grower(table, costs), Tree()
     questions: list[Tree] = []
     leaf_rows: dict[Tree, Array] = {}
     stack = [(root, np.arange(len(table)), attribute_tiers(table.attributes))]
@@ -175,7 +187,7 @@ def _grow(table: Table, progress: Progress) -> tuple[Tree, list[Tree], dict[Tree
 
 
 def _simplify(node: Tree, leaf_rows: dict[Tree, Array]) -> None:
-    """Make one leaf of a pointless question, or of an `is none of` branch and the values that agree with it."""
+    """Make one leaf of a pointless question or threshold, or of `is none of` and the values that agree with it."""
 
     def merge(leaves: list[Tree], into: Tree) -> None:
         # Sorting is left to Python because np.unique would load numpy.ma.
@@ -186,6 +198,11 @@ def _simplify(node: Tree, leaf_rows: dict[Tree, Array]) -> None:
     if not node.branches:
         merge(children, node)
         return
+    (test, low), (_, high) = node.branches[-2:]
+    if test.compares and not low.branches and not high.branches and low.value == high.value:
+        # Only the blanks differ, so the threshold parts nothing.
+        merge([low, high], low)
+        node.branches[-2:] = [(Condition(test.attribute, Op.KNOWN), low)]
     *named, (others, rest) = node.branches
     if others.op is not Op.IS_NOT or rest.branches:
         return
@@ -196,17 +213,18 @@ def _simplify(node: Tree, leaf_rows: dict[Tree, Array]) -> None:
     node.branches = [*named, (others._replace(op=Op.IS_NOT if values else Op.KNOWN, values=values), rest)]
 
 
-def grow_exact(table: Table, progress: Progress = unwatched) -> ExactTree:
-    root, questions, leaf_rows = _grow(table, progress)
+def grow_exact(table: Table, progress: Progress = unwatched, costs: Mapping[str, float] | None = None) -> ExactTree:
+    root, questions, leaf_rows = _grow(table, progress, costs or {})
     labels = table.classes.data
     disputed = {tuple(sorted(rows.tolist())) for rows in leaf_rows.values() if (labels[rows] != labels[rows[0]]).any()}
     for node in reversed(questions):
         _simplify(node, leaf_rows)
     wrong = np.zeros(len(table), bool)
     if disputed:
-        label_of = {value: label for label, value in enumerate(table.classes.values)}
+        classes, weights = table.classes.values, row_weights(table)
+        label_of = {value: label for label, value in enumerate(classes)}
         for leaf, rows in leaf_rows.items():
-            right = int(np.count_nonzero(labels[rows] == label_of[leaf.value]))
-            wrong[rows[labels[rows] != label_of[leaf.value]]] = True
-            leaf.evidence = Evidence(right, len(rows)) if right < len(rows) else None
-    return ExactTree(root, leaf_rows, sorted(disputed), int(wrong.sum()))
+            if len(missed := rows[labels[rows] != label_of[leaf.value]]):
+                wrong[missed] = True
+                leaf.evidence = evidence_of(np.bincount(labels[rows], weights[rows]), leaf.value, classes)
+    return ExactTree(root, leaf_rows, sorted(disputed), float(row_weights(table)[wrong].sum()))

@@ -36,12 +36,12 @@ def _model_of_examples(job: Job, rules: list[Rule]) -> Model:
     rules = [
         it._replace(evidence=None) if it.evidence and it.evidence.right == it.evidence.decided else it for it in rules
     ]
-    return Model(knowledge_base(rules, {}), wrong=wrong)
+    return Model(knowledge_base(rules, {}, job.settings), wrong=wrong)
 
 
 def tree(job: Job) -> Model:
-    grown = grow_exact(job.table, job.progress)
-    kb = knowledge_base(rules_of(grown.tree, job.table.classes.name), {})
+    grown = grow_exact(job.table, job.progress, job.settings.question_costs)
+    kb = knowledge_base(rules_of(grown.tree, job.table.classes.name), {}, job.settings)
     return Model(kb, grown.tree, grown.wrong, _contradictions(job.table, grown))
 
 
@@ -49,12 +49,12 @@ def rule_list(job: Job) -> Model:
     from induce.learn.classic.exact_list import exact_list
 
     table = job.table
-    grown = grow_exact(table, job.progress)
-    rules, warnings = exact_list(table, grown), _contradictions(table, grown)
+    grown = grow_exact(table, job.progress, job.settings.question_costs)
+    rules, warnings = exact_list(table, grown, job.settings.question_costs or {}), _contradictions(table, grown)
     # The leaves' evidence does not fit shortened rules. Scoring counts afresh, but takes `*` for unknown.
     if warnings and all(column.stars is None for column in table.attributes):
         return _model_of_examples(job, rules)._replace(warnings=warnings)
-    return Model(knowledge_base(rules, {}), None, grown.wrong, warnings)
+    return Model(knowledge_base(rules, {}, job.settings), None, grown.wrong, warnings)
 
 
 def prism_rules(job: Job) -> Model:

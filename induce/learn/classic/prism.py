@@ -8,28 +8,31 @@ from induce.errors import InduceError, option
 from induce.kb.model import Condition, Op, Rule
 from induce.learn.grid import BLANK_SLOT, FIRST_VALUE, SPARE_SLOT, Grid, attribute_tiers, run_starts, running_totals
 from induce.learn.settings import Progress
-from induce.learn.thresholds import either_side
+from induce.learn.thresholds import comparison, either_side
 from induce.learn.tree import with_condition
+from induce.learn.weights import whole_weights
 from induce.tables.table import Array, Table
 
 MAX_ROWS = 50_000
 
 
-def _best_term(grid: Grid, rows: Array, wanted: Array, attributes: Array) -> tuple[Condition, Array] | None:
+def _best_term(
+    grid: Grid, rows: Array, wanted: Array, weights: Array, attributes: Array
+) -> tuple[Condition, Array] | None:
     """The term under which the class is likeliest, then the one with most cases; and the slots it passes."""
-    bins, counts = grid.tally(rows, wanted[rows].astype(np.intp), 2, None, attributes)
+    bins, counts = grid.tally(rows, wanted[rows].astype(np.intp), 2, weights[rows], attributes)
     owner, slot = grid.attribute_of[bins], grid.slot_of[bins]
     stars, blanks = np.zeros((2, 2, len(grid.scales)))
     stars[:, owner[slot == SPARE_SLOT]] = counts[:, slot == SPARE_SLOT]
     blanks[:, owner[slot == BLANK_SLOT]] = counts[:, slot == BLANK_SLOT]
     ranged = grid.ordered[owner] & (slot >= FIRST_VALUE)
     upto = running_totals(counts * ranged, run_starts(owner))
-    known = np.bincount(wanted[rows], minlength=2)[:, None] - (stars + blanks)[:, owner]
+    known = np.bincount(wanted[rows], weights[rows], 2)[:, None] - (stars + blanks)[:, owner]
     # Row 0 is "this value" or "up to here", row 1 "beyond here".
     covered = np.stack([np.where(ranged, upto, counts), (known - upto) * ranged], 1)
     # A rival's don't-care may meet any term. One of the class's own is not wholly covered by any.
     covered[0] += stars[0, owner]
-    usable = (covered[1] > 0) & (covered[0] < np.count_nonzero(~wanted[rows])) & (slot != SPARE_SLOT)
+    usable = (covered[1] > 0) & (covered[0] < weights[rows][~wanted[rows]].sum()) & (slot != SPARE_SLOT)
     if not usable.any():
         return None
     purity = covered[1] * usable / np.maximum(covered[0] + covered[1], 1)
@@ -65,10 +68,12 @@ def _exception(grid: Grid, row: int, rivals: Array) -> Iterator[tuple[Condition,
             elif isinstance(value, str):
                 yield Condition(column.name, Op.IS, (value,)), passes
             else:
-                yield from ((Condition(column.name, op, (), value, column.kind), passes) for op in (Op.GE, Op.LE))
+                yield from ((comparison(column, op, value), passes) for op in (Op.GE, Op.LE))
 
 
-def _one_rule(grid: Grid, rows: Array, wanted: Array, tiers: list[Array]) -> tuple[tuple[Condition, ...], Array]:
+def _one_rule(
+    grid: Grid, rows: Array, wanted: Array, weights: Array, tiers: list[Array]
+) -> tuple[tuple[Condition, ...], Array]:
     conditions: tuple[Condition, ...] = ()
     position = {scale.column.name: at for at, scale in enumerate(grid.scales)}
     undecided = rows[~wanted[rows]]
@@ -81,7 +86,7 @@ def _one_rule(grid: Grid, rows: Array, wanted: Array, tiers: list[Array]) -> tup
         conditions = with_condition(conditions, condition)
 
     while not wanted[rows].all():
-        if term := next(filter(None, (_best_term(grid, rows, wanted, tier) for tier in tiers)), None):
+        if term := next(filter(None, (_best_term(grid, rows, wanted, weights, tier) for tier in tiers)), None):
             add(*term)
             continue
         for term in _exception(grid, int(rows[wanted[rows]][0]), rows[~wanted[rows]]):
@@ -102,7 +107,7 @@ def prism(table: Table, progress: Progress) -> list[Rule]:
             f"PRISM takes up to {MAX_ROWS:,} rows; {option('method', 'rules')} takes any number", table.source
         )
     grid, classes = Grid.exact(table.attributes, len(table)), table.classes
-    tiers = attribute_tiers(table.attributes)
+    tiers, weights = attribute_tiers(table.attributes), whole_weights(table)
     star_counts = (grid.slots == SPARE_SLOT).sum(0)
     found: list[tuple[tuple[float, int], Rule]] = []
     done = 0
@@ -110,9 +115,12 @@ def prism(table: Table, progress: Progress) -> list[Rule]:
         wanted = classes.data == label
         remaining = np.ones(len(table), bool)
         while (remaining & wanted).any():
-            conditions, rows = _one_rule(grid, np.flatnonzero(remaining), wanted, tiers)
+            conditions, rows = _one_rule(grid, np.flatnonzero(remaining), wanted, weights, tiers)
             remaining[rows[wanted[rows]]] = False
-            rank = -float(wanted[rows].mean()), int(star_counts[rows[wanted[rows]]].min()) * (not wanted[rows].all())
+            rank = (
+                -float(np.average(wanted[rows], weights=weights[rows])),
+                int(star_counts[rows[wanted[rows]]].min()) * (not wanted[rows].all()),
+            )
             found.append((rank, Rule(0, conditions, classes.name, value)))
             done += int(wanted[rows].sum())
             progress(done / len(table))

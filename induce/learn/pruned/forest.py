@@ -1,13 +1,12 @@
-"""Extremely randomised trees (Geurts, Ernst and Wehenkel, 2006), all grown together a level at a time.
-
-The forest is never shown. It labels made-up cases, which steadies the search for a short model.
-"""
+"""Extremely randomised trees (Geurts, Ernst and Wehenkel, 2006), all grown together a level at a time."""
 
 import numpy as np
 
 from induce.learn import tuning
 from induce.learn.grid import Grid
 from induce.tables.table import Array
+
+_NO_WEIGHT = 1e-9
 
 
 def _random_tests(
@@ -35,14 +34,17 @@ def _random_tests(
 
 
 def _purity(counts: Array) -> Array:
-    purity: Array = (counts * counts).sum(0) / np.maximum(counts.sum(0), 1)
+    purity: Array = (counts * counts).sum(0) / np.maximum(counts.sum(0), _NO_WEIGHT)
     return purity
 
 
 def forest_votes(
-    grid: Grid, labels: Array, label_count: int, extra: Array, rng: np.random.Generator
-) -> tuple[Array, float]:
-    """The class probabilities of the `extra` cases, and how many real rows the forest gets wrong out of bag."""
+    grid: Grid, labels: Array, weights: Array, label_count: int, extra: Array, smallest: int, rng: np.random.Generator
+) -> Array:
+    """Each label's probability: for each real row by the trees that did not see it, and then for the `extra` cases.
+
+    A node of under `smallest` rows is not split.
+    """
     count, width = len(grid), len(grid.scales)
     tries = min(tuning.FOREST_TRIES, max(2, round(2 * width**0.5)))
     cases = np.hstack([grid.slots, extra]).T.astype(np.uint16).ravel()
@@ -51,30 +53,37 @@ def forest_votes(
     in_bag[:, rng.integers(count)] = True
     node, rows = in_bag.nonzero()
     visitor_node, visitors = (~in_bag).nonzero()
-    votes = np.zeros((in_bag.shape[1], label_count))
+    votes = np.zeros((label_count, in_bag.shape[1]))
     failures = np.zeros(tuning.FOREST_TREES, int)
     for level in range(tuning.FOREST_LEVELS):
-        counts = np.bincount(labels[rows] * len(failures) + node, minlength=label_count * len(failures))
+        counts = np.bincount(labels[rows] * len(failures) + node, weights[rows], label_count * len(failures))
         counts = counts.reshape(label_count, -1)
-        sizes = counts.sum(0)
-        grows = (counts.max(0) < sizes) & (failures < tuning.FOREST_REDRAWS) & (level < tuning.FOREST_LEVELS - 1)
+        sizes, totals = np.bincount(node, minlength=len(failures)), counts.sum(0)
+        grows = (
+            (counts.max(0) < totals)
+            & (sizes >= smallest)
+            & (failures < tuning.FOREST_REDRAWS)
+            & (level < tuning.FOREST_LEVELS - 1)
+        )
         arrived = ~grows[visitor_node]
-        shares = counts / np.maximum(sizes, 1)
-        for label in range(label_count):
-            votes[:, label] += np.bincount(visitors[arrived], shares[label][visitor_node[arrived]], len(votes))
+        shares = counts / np.maximum(totals, _NO_WEIGHT)
+        voters, leaves = visitors[arrived], visitor_node[arrived]
+        for own, share in zip(votes, shares, strict=True):
+            own += np.bincount(voters, share[leaves], len(own))
         if not grows.any():
             break
         renumbered = grows.cumsum() - 1
         rows, node = rows[grows[node]], renumbered[node[grows[node]]]
         visitors, visitor_node = visitors[~arrived], renumbered[visitor_node[~arrived]]
-        counts, sizes, failures = counts[:, grows], sizes[grows], failures[grows]
+        counts, sizes, totals, failures = counts[:, grows], sizes[grows], totals[grows], failures[grows]
         attribute, low, span = _random_tests(grid, rows, sizes, tries, rng)
         # Unsigned subtraction wraps round, so one comparison tests both ends of the range.
         slots = cases.take(attribute.repeat(sizes, 0) + (rows * width)[:, None])
         yes = slots - low.repeat(sizes, 0) <= span.repeat(sizes, 0)
         keys = ((labels[rows] * len(sizes) + node) * tries)[:, None] + np.arange(tries)
-        passed = np.bincount(keys.ravel(), yes.ravel(), counts.size * tries).reshape(label_count, -1, tries)
-        parts = (passed.sum(0) > 0) & (passed.sum(0) < sizes[:, None])
+        passed = np.bincount(keys.ravel(), (yes * weights[rows, None]).ravel(), counts.size * tries)
+        passed = passed.reshape(label_count, -1, tries)
+        parts = (passed.sum(0) > 0) & (passed.sum(0) < totals[:, None] - _NO_WEIGHT)
         best = np.where(parts, _purity(passed) + _purity(counts[:, :, None] - passed), -1).argmax(1)
         chosen = np.arange(len(sizes)), best
         attribute, low, span, parts = attribute[chosen], low[chosen], span[chosen], parts[chosen]
@@ -84,6 +93,6 @@ def forest_votes(
         failures = np.where(parts, 0, failures + 1).repeat(2)
         order = node.argsort(kind="stable")
         rows, node = rows[order], node[order]
-    judged = votes[:count].any(1)
-    errors = np.count_nonzero(votes[:count].argmax(1)[judged] != labels[judged])
-    return votes[count:] / tuning.FOREST_TREES, float(errors)
+    # A row that every tree saw gets the shares of the whole table.
+    votes[:, ~votes.any(0)] = np.bincount(labels, weights, label_count)[:, None]
+    return np.asarray(votes / votes.sum(0))

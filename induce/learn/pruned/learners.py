@@ -4,61 +4,94 @@ import numpy as np
 
 from induce.kb.model import Rule
 from induce.learn import tuning
-from induce.learn.classic.baselines import zero_r
-from induce.learn.model import Job, Model, counted, model_of_records
-from induce.learn.objective import Errors
+from induce.learn.deciding import conclusions
+from induce.learn.model import Job, Model, counts_of, errors_of, model_of_records, with_evidence
+from induce.learn.objective import ClassObjective, Errors, LogLoss
 from induce.learn.pruned.finishing import Finisher
-from induce.learn.pruned.sample import Sample, draw_sample
-from induce.learn.source import class_sizes
-from induce.learn.tree import Tree, rules_of
+from induce.learn.pruned.pilot import with_brevity_for_signal
+from induce.learn.pruned.sample import Sample, draw_sample, usable_columns
+from induce.learn.tree import Tree, leaves, rules_of
+from induce.learn.weights import class_sizes
+from induce.tables.table import Array
 
 
-def _width(job: Job) -> int:
-    return sum(not column.set_aside for column in job.table.attributes)
+def _objective(job: Job) -> ClassObjective:
+    """Counting errors never sets apart a group in which a rare class is merely likelier, and log loss does."""
+    sizes, settings = class_sizes(job.table), job.settings
+    if settings.risk:
+        return LogLoss(sizes, job.table.classes.values.index(str(settings.risk)))
+    present = sizes[sizes > 0]
+    if settings.balance and present.min() < tuning.UNEVEN_SHARE * present.mean():
+        return LogLoss(sizes)
+    return Errors(len(sizes))
 
 
-def _prepare(job: Job, most_rows: int, brevity: tuning.Brevity, rng: np.random.Generator) -> tuple[Sample, Finisher]:
-    table, settings = job.table, job.settings
-    objective = Errors(len(table.classes.values))
-    room = min(1, tuning.ROOMY_COLUMNS / _width(job), tuning.ROOMY_CLASSES / objective.label_count)
-    most_rows = int(max(tuning.FEWEST_SEARCH_ROWS, int(most_rows * room)) * max(1, settings.effort))
-    sample = draw_sample(table, objective, brevity, most_rows, settings.balance, rng)
-    weights = 1 / np.maximum(class_sizes(table), 1) if settings.balance else np.ones(objective.label_count)
-    return sample, Finisher(table, sample.grid.scales, objective, weights[table.classes.data])
+def _sample(job: Job, objective: ClassObjective, shape: str, rng: np.random.Generator) -> Sample:
+    sample = draw_sample(job.table, objective, shape, job.settings, rng)
+    return with_brevity_for_signal(sample) if isinstance(objective, LogLoss) else sample
+
+
+def _concluded(job: Job, rules: list[Rule], counts: Array) -> list[Rule]:
+    values = conclusions(counts[:-1], job.table, job.settings)
+    return [rule._replace(conclusion=value) for rule, value in zip(rules, values, strict=True)]
+
+
+def _decides_afterwards(job: Job) -> bool:
+    return bool(job.settings.risk or job.settings.balance)
 
 
 def tree(job: Job) -> Model:
+    if job.table.target and job.table.target.ordered:
+        from induce.learn.pruned.constants import tree_of_constants
+
+        return tree_of_constants(job)
     from induce.learn.pruned.tree_search import search_tree
 
-    if _width(job):
-        rng = np.random.default_rng(job.settings.seed)
-        sample, finisher = _prepare(job, tuning.TREE_ROWS, tuning.TREE_BREVITY, rng)
-        found = finisher.tree(search_tree(sample, job.settings, rng, job.progress))
-    else:
-        found = Tree(zero_r(job.table)[0].value)
-    return model_of_records(job, *counted(job, rules_of(found, job.table.classes.name)), found)
+    table, settings, goal = job.table, job.settings, job.table.classes.name
+    found = Tree(table.classes.values[int(class_sizes(table).argmax())])
+    if usable_columns(table):
+        rng = np.random.default_rng(settings.seed)
+        sample = _sample(job, _objective(job), "tree", rng)
+        found = Finisher(table, sample).tree(search_tree(sample, settings, rng, job.progress))
+    rules = rules_of(found, goal)
+    counts = counts_of(job, rules)
+    if _decides_afterwards(job):
+        rules = _concluded(job, rules, counts)
+        for (_, leaf), rule in zip(leaves(found), rules, strict=True):
+            leaf.value = rule.value
+    if settings.balance and not settings.risk:
+        found.collapse_all()
+        counts = counts_of(job, rules := rules_of(found, goal))
+    rules = with_evidence(job, rules, counts)
+    return model_of_records(job, rules, errors_of(job, rules, counts), found)
 
 
-def _without_idle_rules(rules: list[Rule]) -> list[Rule]:
-    """A list without the rules that decide no row. The last that does becomes its `Otherwise`."""
-    busy = [rule for rule in rules if rule.evidence and rule.evidence.decided] or rules[-1:]
-    return [rule._replace(evidence=None) for rule in (*busy[:-1], busy[-1]._replace(conditions=()))]
+def _tidied(job: Job, rules: list[Rule]) -> tuple[list[Rule], Array]:
+    """A list and its counts, without the rules that decide no row or that only repeat the `Otherwise` after them."""
+    while True:
+        counts = counts_of(job, rules)
+        busy = [rule for rule, own in zip(rules, counts, strict=False) if own.any()] or rules[-1:]
+        while len(busy) > 1 and busy[-2].value == busy[-1].value:
+            busy.pop()
+        if len(busy) == len(rules):
+            return rules, counts
+        rules = [*busy[:-1], busy[-1]._replace(conditions=())]
 
 
 def rule_list(job: Job) -> Model:
-    from induce.learn.pruned.blanks import with_blanks_barred
     from induce.learn.pruned.list_search import search_list
 
-    table, settings = job.table, job.settings
-    if not _width(job):
-        return model_of_records(job, *counted(job, zero_r(table)))
-    rng = np.random.default_rng(settings.seed)
-    sample, finisher = _prepare(job, tuning.LIST_ROWS, tuning.LIST_BREVITY, rng)
-    rules = finisher.rule_list(search_list(sample, settings, rng, job.progress))
-    telling = {scale.column.name for scale in sample.grid.scales if scale.telling_blanks}
-    part = table.take(np.arange(0, len(table), 1 + len(table) // 10_000))
-    rules = with_blanks_barred(rules, part, telling, sample.prices.least + len(part) / 1000, settings.max_depth)
-    rules, wrong = counted(job, rules)
-    while len(shorter := _without_idle_rules(rules)) < len(rules):
-        rules, wrong = counted(job, shorter)
-    return model_of_records(job, rules, wrong)
+    table, settings, classes = job.table, job.settings, job.table.classes
+    rules = [Rule(0, (), classes.name, classes.values[int(class_sizes(table).argmax())])]
+    if usable_columns(table):
+        rng, objective = np.random.default_rng(settings.seed), _objective(job)
+        sample = _sample(job, objective, "list", rng)
+        drafts = search_list(sample, objective, settings, rng, job.progress)
+        rules = Finisher(table, sample).rule_list(drafts, settings.max_depth)
+    rules, counts = _tidied(job, rules)
+    if _decides_afterwards(job):
+        rules = _concluded(job, rules, counts)
+    if settings.balance and not settings.risk:
+        rules, counts = _tidied(job, rules)
+    rules = with_evidence(job, rules, counts)
+    return model_of_records(job, rules, errors_of(job, rules, counts))

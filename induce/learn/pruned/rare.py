@@ -6,6 +6,7 @@ import numpy as np
 
 from induce.learn import tuning
 from induce.learn.grid import Test
+from induce.learn.objective import Value
 from induce.learn.pruned.sample import Sample
 from induce.learn.pruned.splits import Splitter
 from induce.tables.table import Array
@@ -13,14 +14,14 @@ from induce.tables.table import Array
 
 class ClearRule(NamedTuple):
     tests: tuple[Test, ...]
-    value: int
+    value: Value
 
 
 def _rule_for(
-    sample: Sample, label: int, splitter: Splitter, rng: np.random.Generator
+    sample: Sample, labels: Array, label: int, splitter: Splitter, rng: np.random.Generator
 ) -> tuple[ClearRule, Array] | None:
     """A few tests that pick out most of the class and little else, and the rows they pick."""
-    own, rivals = np.flatnonzero(sample.labels == label), np.flatnonzero(sample.labels != label)
+    own, rivals = np.flatnonzero(labels == label), np.flatnonzero(labels != label)
     needed = max(tuning.CLEAR_ROWS, len(own) / 2)
     tests: list[Test] = []
     while len(tests) < tuning.CLEAR_TESTS:
@@ -32,24 +33,27 @@ def _rule_for(
             return None
         right = sample.stands_for[own].sum()
         if right >= tuning.CLEAR_PRECISION * (right + sample.stands_for[rivals].sum()):
-            return ClearRule(tuple(tests), label), own
+            totals = np.bincount(labels[np.append(own, rivals)], minlength=sample.objective.label_count)
+            return ClearRule(tuple(tests), sample.objective.fit(totals)[0]), own
     return None
 
 
+def rare_labels(sample: Sample) -> list[int]:
+    """The rare classes that have enough rows for a clear rule, the largest first."""
+    labels = sample.objective.labels(sample.target)
+    counts, sizes = np.bincount(labels), np.bincount(labels, sample.stands_for)
+    rare = np.flatnonzero((counts >= tuning.CLEAR_ROWS) & (sizes < tuning.RARE_SHARE * sizes.sum()))
+    return sorted(rare.tolist(), key=lambda label: -sizes[label])
+
+
 def clear_rules(sample: Sample, predicted: Array, rng: np.random.Generator) -> list[ClearRule]:
-    """The clear rules that a model with these predictions has missed, the largest class first."""
-    counts = np.bincount(sample.labels, minlength=sample.objective.label_count)
-    missed = np.bincount(sample.labels[predicted != sample.labels], minlength=len(counts))
-    sizes = np.bincount(sample.labels, sample.stands_for, len(counts))
-    wanting = (
-        (counts >= tuning.CLEAR_ROWS)
-        & (sizes < tuning.RARE_SHARE * sizes.sum())
-        & (missed > tuning.MISSED_SHARE * counts)
-    )
+    """The clear rules that a model with these predictions has missed."""
+    labels = sample.objective.labels(sample.target)
     splitter = Splitter(sample.real, sample.objective, 1.0)
     rules = []
-    for label in sorted(np.flatnonzero(wanting).tolist(), key=lambda label: -sizes[label]):
-        if found := _rule_for(sample, label, splitter, rng):
+    for label in rare_labels(sample):
+        missed = np.mean(predicted[labels == label] != label) > tuning.MISSED_SHARE
+        if missed and (found := _rule_for(sample, labels, label, splitter, rng)):
             rule, rows = found
             if np.count_nonzero(predicted[rows] != label) > max(2, tuning.MISSED_SHARE * len(rows)):
                 rules.append(rule)

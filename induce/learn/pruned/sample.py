@@ -1,123 +1,104 @@
 """The weighted cases that a pruned model is searched on."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 
 from induce.learn import tuning
-from induce.learn.grid import BLANK_SLOT, FIRST_VALUE, SPARE_SLOT, Grid, Scale
-from induce.learn.objective import Objective, Prices
-from induce.learn.pruned.forest import forest_votes
-from induce.learn.source import class_sizes, row_weights, sample_of
-from induce.parallel import each
-from induce.tables.association import chance_of, chi_square_tail, cross_table, deviances
+from induce.learn.grid import BLANK_SLOT, FIRST_VALUE, Grid
+from induce.learn.objective import Objective, Prices, Survey
+from induce.learn.pruned.scales import coarse_grid
+from induce.learn.pruned.teacher import Lesson, teach
+from induce.learn.settings import Settings
+from induce.learn.source import sample_of
+from induce.learn.weights import row_weights, with_counts_written_out
 from induce.tables.table import Array, Column, Table
 
 
 class Sample(NamedTuple):
     grid: Grid
-    weights: Array
-    """For each case, its weight in each class."""
+    statistics: Array
+    """A row for each label and a column for each case. They add up to the number of real rows."""
     real: Grid
     """Rows of the table alone."""
-    labels: Array
-    """Their classes."""
+    target: Array
     stands_for: Array
     """How many rows of the table each of them stands for."""
     objective: Objective
     prices: Prices
+    dearness: list[float]
+    """Of each attribute's question."""
+    own: Array | None
+    """Where there was a teacher, the cases' statistics without its opinions."""
+
+    @property
+    def taught(self) -> bool:
+        return self.own is not None
+
+    def for_checking(self) -> "Sample":
+        """The same cases, as the real rows alone judge them. A teacher blurs a sharp edge into a slope."""
+        assert self.own is not None
+        statistics = self.own + tuning.CHECK_OPINION * self.statistics
+        prices = self.prices._replace(least=self.objective.least_real_gain, brevity=0)
+        return self._replace(statistics=statistics, prices=prices)
 
 
-def _clean_breaks(data: Array, labels: Array) -> Array:
-    """The few numbers after which one long run of a class gives way to another."""
-    order = data.argsort(kind="stable")[: np.count_nonzero(~np.isnan(data))]
-    ends = np.flatnonzero(np.diff(labels[order]))
-    runs = np.diff(ends, prepend=-1, append=len(order) - 1)
-    shorter = np.minimum(runs[:-1], runs[1:])
-    longest = np.argsort(-shorter, kind="stable")[: tuning.MOST_BREAKS]
-    breaks: Array = data[order[ends[longest[shorter[longest] >= tuning.LONG_RUN]]]]
-    return breaks
+def usable_columns(table: Table) -> list[Column]:
+    return [column for column in table.attributes if not column.set_aside]
 
 
-def _number_scale(column: Column, data: Array, labels: Array, rare_rows: list[Array]) -> Scale:
-    numbers = np.sort(data[~np.isnan(data)])
-    most = tuning.SLOTS_FOR_MANY_ROWS if len(data) > tuning.FEW_ROWS else tuning.SLOTS_FOR_FEW_ROWS
-    if np.count_nonzero(numbers[1:] > numbers[:-1]) < most:
-        return Scale(column, np.unique(numbers))
-    edges = [numbers[np.linspace(0, len(numbers) - 1, most + 1).astype(int)[1:]]]
-    if len(data) <= tuning.FEW_ROWS:
-        # With few rows, the search would patch a quantile that straddles the break with whatever column fits.
-        edges.append(_clean_breaks(data, labels))
-    # A rare class may lie wholly inside one quantile.
-    for rows in rare_rows:
-        if len(own := data[rows][~np.isnan(data[rows])]):
-            edges.append(np.array([math.nextafter(own.min(), -math.inf), own.max()]))
-    return Scale(column, np.unique(np.concatenate(edges)), coarse=True)
+def _filled(grid: Grid, slots: Array, rng: np.random.Generator) -> Array:
+    """With each blank that tells nothing given the value of a random row, as the engine's guess would weigh it."""
+    filled = slots
+    for attribute in np.flatnonzero(~grid.telling & (slots == BLANK_SLOT).any(1)):
+        if len(known := grid.slots[attribute][grid.slots[attribute] != BLANK_SLOT]):
+            filled = slots.copy() if filled is slots else filled
+            blank = slots[attribute] == BLANK_SLOT
+            filled[attribute, blank] = rng.choice(known, np.count_nonzero(blank))
+    return filled
 
 
-def _symbol_scale(column: Column, data: Array, labels: Array, label_count: int) -> Scale:
-    """Among many values, each must be common or show a real link to the class to keep a slot of its own."""
-    known = data >= 0
-    counts = cross_table(data[known], labels[known], len(column.values), label_count)
-    kept = counts.any(1)
-    if (seen := int(kept.sum())) > tuning.MANY_VALUES:
-        chances = np.array([chi_square_tail(float(deviance), label_count - 1) for deviance in deviances(counts)])
-        # Benjamini and Hochberg's bound on false discoveries.
-        ranked = np.sort(chances)
-        passing = ranked[ranked <= tuning.FALSE_DISCOVERIES * np.arange(1, len(ranked) + 1) / seen]
-        kept &= (chances <= passing.max(initial=-1)) | (counts.sum(1) * 2 * tuning.MANY_VALUES >= known.sum())
-    return Scale(column, np.append(np.where(kept, kept.cumsum() - 1 + FIRST_VALUE, SPARE_SLOT), BLANK_SLOT))
+def _cases(grid: Grid, truth: Array, lesson: Lesson, rng: np.random.Generator) -> tuple[Grid, Array, Array]:
+    """The real and the made-up rows together, with identical cases made one: their statistics, and the real part."""
+    copies = np.where((grid.slots[~grid.telling] == BLANK_SLOT).any(0), tuning.FILLED_COPIES, 1)
+    slots = _filled(grid, np.hstack([grid.slots.repeat(copies, 1), lesson.slots]), rng)
+    _, first, inverse = np.unique(rng.integers(1, 1 << 62, len(slots)) @ slots, return_index=True, return_inverse=True)
+
+    def totals(real: Array, made_up: Array) -> Array:
+        return np.array([np.bincount(inverse, row) for row in np.hstack([(real / copies).repeat(copies, 1), made_up])])
+
+    cases = Grid(grid.scales, slots.take(first, 1))
+    return cases, totals(lesson.real, lesson.statistics), totals(truth, np.zeros_like(lesson.statistics))
 
 
-def _extra_slots(slots: Array, rng: np.random.Generator) -> Array:
-    """Made-up cases, each taking half its attributes from one row and half from another."""
-    first, second = (slots[:, rng.integers(slots.shape[1], size=tuning.MADE_UP_ROWS)] for _ in range(2))
-    return np.where(rng.random(first.shape) < 0.5, first, second)
+def _search_rows(table: Table, label_count: int, shape: str, effort: float) -> int:
+    room = min(1, tuning.ROOMY_COLUMNS / len(usable_columns(table)), tuning.ROOMY_CLASSES / label_count)
+    return int(max(tuning.FEWEST_SEARCH_ROWS, tuning.SEARCH_ROWS[shape] * room) * max(1, effort))
 
 
-def _merged(scales: list[Scale], slots: Array, weights: Array, rng: np.random.Generator) -> tuple[Grid, Array]:
-    """With identical cases made one."""
-    keys = rng.integers(1, 1 << 62, len(slots)) @ slots
-    _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
-    totals = np.column_stack([np.bincount(inverse, column, len(first)) for column in weights.T])
-    return Grid(scales, slots.take(first, 1)), totals
-
-
-def draw_sample(
-    whole: Table, objective: Objective, brevity: tuning.Brevity, most_rows: int, balance: bool, rng: np.random.Generator
-) -> Sample:
-    table, label_count = sample_of(whole, most_rows, rng), objective.label_count
-    labels, sizes = table.classes.data.astype(np.intp), class_sizes(table)
-    rare = [label for label in sizes.argsort(kind="stable") if 0 < sizes[label] < tuning.RARE_SHARE * sizes.sum()]
-    rare_rows = [np.flatnonzero(labels == label) for label in rare[: tuning.MOST_RARE_CLASSES]]
-
-    def scale_and_slots(column: Column) -> tuple[Scale, Array]:
-        data = column.data
-        scale = (
-            _number_scale(column, data, labels, rare_rows)
-            if column.ordered
-            else _symbol_scale(column, data, labels, label_count)
-        )
-        slots = scale.slots(data)
-        blanks = cross_table(slots == BLANK_SLOT, labels, 2, label_count)
-        return scale._replace(telling_blanks=chance_of(blanks) < tuning.TELLING_CHANCE), slots
-
-    encoded = each(scale_and_slots, [column for column in table.attributes if not column.set_aside], len(table))
-    scales = [scale for scale, _ in encoded]
-    real = Grid(scales, np.array([slots for _, slots in encoded], np.intp).reshape(len(scales), len(table)))
-    weights = np.ascontiguousarray(objective.statistics(labels).T) * row_weights(table)[:, None]
-    grid = real
-    errors = len(table) * tuning.USUAL_NOISE
-    if len(whole) <= tuning.FOREST_ROWS:
-        extra = _extra_slots(real.slots, rng)
-        votes, errors = forest_votes(real, labels, label_count, extra, rng)
-        votes[votes < np.minimum(tuning.FAINTEST_VOTE, votes.max(1, keepdims=True))] = 0
-        votes *= min(tuning.HEAVIEST_MADE_UP_ROW, len(table) / tuning.MADE_UP_ROWS) / votes.sum(1, keepdims=True)
-        grid, weights = _merged(scales, np.hstack([real.slots, extra]), np.vstack([weights, votes]), rng)
-    if balance:
-        weights /= np.maximum(weights.sum(0), 1e-12)
-    weights *= len(table) / weights.sum()
-    return Sample(
-        grid, weights, real, labels, row_weights(table), objective, objective.prices(brevity, len(table), errors)
+def draw_sample(whole: Table, objective: Objective, shape: str, settings: Settings, rng: np.random.Generator) -> Sample:
+    most_rows = _search_rows(whole, objective.label_count, shape, settings.effort)
+    table = sample_of(with_counts_written_out(whole, most_rows), most_rows, rng)
+    assert table.target is not None
+    columns, target, stands_for = usable_columns(table), table.target.data, row_weights(table)
+    weights = stands_for / stands_for.mean()
+    raw = coarse_grid(
+        columns, weights, objective.labels(target), objective.label_count, objective.most_slots(len(table))
     )
+    grid = real = raw if (filled := _filled(raw, raw.slots, rng)) is raw.slots else Grid(raw.scales, filled)
+    statistics, noisy_rows = objective.statistics(target), len(table) * tuning.USUAL_NOISE
+    costs = [(settings.question_costs or {}).get(column.name, 1) for column in columns]
+    # In made-up rows a cheap column no longer agrees with a dear one, and so could never stand in for it.
+    style = objective.teaching() if len(table) <= tuning.TAUGHT_ROWS and max(costs) <= 1 else None
+    if style:
+        lesson = teach(raw, statistics, weights, style, rng)
+        (grid, statistics, own), noisy_rows = _cases(raw, statistics * weights, lesson, rng), lesson.noisy_rows
+        own_share = (1 - style.say) * len(table) / float(statistics.sum())
+        statistics *= len(table) / statistics.sum()
+    else:
+        statistics, own, own_share = statistics * weights, None, 1.0
+    tests = int((raw.sizes - FIRST_VALUE - 1).sum())
+    prices = objective.prices(shape, Survey(statistics.sum(1), noisy_rows, tests, own_share))
+    # Uneven weights leave fewer rows' worth of evidence, and so more to luck (Kish's design effect).
+    prices = prices._replace(least=prices.least * float((weights**2).mean()))
+    return Sample(grid, statistics, real, target, stands_for, objective, prices, list(map(prices.dearness, costs)), own)

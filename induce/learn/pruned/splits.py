@@ -44,7 +44,7 @@ class Splitter:
     """Also counts its work, so that searches are bounded without looking at a clock."""
 
     def __init__(self, grid: Grid, objective: Objective, price: float) -> None:
-        self.grid, self.objective = grid, objective
+        self.grid, self.objective, self.price = grid, objective, price
         self.work = 0
         self.value_fee = tuning.VALUE_FEE * price
         surplus = np.log(np.maximum((grid.sizes - FIRST_VALUE) / tuning.FEW_VALUES, 1))
@@ -87,17 +87,16 @@ class Splitter:
             choice = np.append(choice, one_of[single])
         return _Candidates(place, np.arange(len(place)) >= len(values.slot), np.zeros(len(place), bool), yes, choice)
 
-    def _with_blanks(self, tests: _Candidates, values: _Values, totals: Array) -> _Candidates:
-        """Blanks that say nothing go with the majority; the others may take either side."""
+    @staticmethod
+    def _with_blanks(tests: _Candidates, values: _Values) -> _Candidates:
+        """Each test again with the blanks on its side, where its attribute has any."""
         if values.blanks is None:
             return tests
-        attribute = values.attribute.take(tests.place)
-        blanks, free = values.blanks.take(attribute, 1), self.grid.telling.take(attribute)
-        taken = ~free & (2 * tests.yes.sum(0) > totals.sum() - blanks.sum(0))
-        both = np.flatnonzero(free & blanks.any(0))
-        again = np.append(np.arange(len(attribute)), both)
-        yes = np.hstack([tests.yes + blanks * taken, (tests.yes + blanks)[:, both]])
-        takes_blanks = np.append(taken, np.ones(len(both), bool))
+        blanks = values.blanks.take(values.attribute.take(tests.place), 1)
+        both = np.flatnonzero(blanks.any(0))
+        again = np.append(np.arange(len(tests.place)), both)
+        yes = np.hstack([tests.yes, (tests.yes + blanks)[:, both]])
+        takes_blanks = np.arange(len(again)) >= len(tests.place)
         return _Candidates(tests.place[again], tests.alone[again], takes_blanks, yes, tests.choice[again])
 
     def _test(self, values: _Values, tests: _Candidates, best: int, heavier: bool) -> Test:
@@ -119,9 +118,18 @@ class Splitter:
         return Test(attribute, passes)
 
     def by_impurity(
-        self, rows: Array, labels: Array, weights: Array, totals: Array, attributes: Array | None = None
+        self,
+        rows: Array,
+        labels: Array,
+        weights: Array,
+        totals: Array,
+        attributes: Array | None = None,
+        dearness: Array | None = None,
     ) -> tuple[Test, float] | None:
-        """The split that leaves the least impurity, and what it gains. `totals` are the rows' statistics."""
+        """The split that leaves the least impurity, and what it gains. `totals` are the rows' statistics.
+
+        With the `dearness` of each attribute, it is the split that gains most for its price.
+        """
         grid, impurity = self.grid, self.objective.impurity
         if not (seen := totals > 0).all():
             labels, totals = (seen.cumsum() - 1).take(labels), totals[seen]
@@ -130,24 +138,27 @@ class Splitter:
         self.work += tuning.SPLIT_WORK + len(rows) * width + tuning.COUNT_WORK * counts.size
         if not len((values := self._values(bins, counts, totals)).slot):
             return None
-        tests = self._with_blanks(self._candidates(values), values, totals)
+        tests = self._with_blanks(self._candidates(values), values)
         no = totals[:, None] - tests.yes
         costs = impurity(tests.yes) + impurity(no) + tuning.CHOICE_PENALTY * tests.choice
         costs[no.sum(0) < _NO_WEIGHT] = np.inf
         if costs[best := int(costs.argmin())] == np.inf:
             return None
+        whole = float(impurity(totals[:, None])[0])
+        if dearness is not None and whole - costs[best] > self.price:
+            best = int(((whole - costs - self.price) / dearness.take(values.attribute.take(tests.place))).argmax())
         test = self._test(values, tests, best, tests.yes[:, best].sum() > no[:, best].sum())
-        return test, float(impurity(totals[:, None])[0] - costs[best])
+        return test, whole - float(costs[best])
 
-    def by_gain(self, rows: Array, gains: Array) -> tuple[Test, float]:
-        """The test whose passing rows have the largest sum of `gains`, and that sum less its fee."""
+    def by_gain(self, rows: Array, gains: Array, tolls: Array | None = None) -> tuple[Test, float]:
+        """The test whose passing rows have the largest sum of `gains`, and that sum less its fee and toll."""
         grid = self.grid
         width = len(grid.scales)
         self.work += tuning.SPLIT_WORK // 2 + len(rows) * width + len(grid.slot_of)
         sums = np.bincount(grid.bins.take(rows, 0).ravel(), gains.repeat(width), len(grid.slot_of)).astype(float)
         blanks = sums.take(grid.starts)
         sums[grid.starts] = 0
-        bonus = np.maximum(blanks, 0) * grid.telling
+        bonus = np.maximum(blanks, 0) - (0 if tolls is None else tolls)
         totals = np.add.reduceat(sums, grid.starts)
         # Either list the values that gain, or the values that lose.
         listing = np.add.reduceat(np.maximum(sums - self.value_fee, 0), grid.starts) + self.value_fee
@@ -167,5 +178,5 @@ class Splitter:
         if passes is None:
             own = sums[grid.starts[attribute] :][: grid.sizes[attribute]]
             passes = own > self.value_fee if listing[attribute] >= barring[attribute] else own >= -self.value_fee
-        passes[BLANK_SLOT] = bonus[attribute] > 0
+        passes[BLANK_SLOT] = blanks[attribute] > 0
         return Test(attribute, passes), score

@@ -49,12 +49,8 @@ class Path(NamedTuple):
     conditions: int = 0
     questions: int = 0
     depth: int = 0
-
-    def after(self, test: Test, answer: bool, grid: Grid) -> "Path":
-        side = bool(grid.ordered[test.attribute] and test.passes[FIRST_VALUE] == answer)
-        return Path(
-            self.conditions | 1 << 2 * test.attribute + side, self.questions | 1 << test.attribute, self.depth + 1
-        )
+    dearness: float = 0.0
+    """Of its questions together."""
 
 
 def leaf_rows(node: Node, grid: Grid, rows: Array) -> list[tuple[Node, Array]]:
@@ -70,15 +66,29 @@ class TreeBuilder:
 
     def __init__(self, sample: Sample, settings: Settings) -> None:
         # A case with weight under several labels becomes one row for each.
-        cases, self.labels = sample.weights.nonzero()
-        self.weights = sample.weights[cases, self.labels]
+        cases, self.labels = sample.statistics.T.nonzero()
+        self.weights = sample.statistics[self.labels, cases]
         self.grid = sample.grid if len(cases) == len(sample.grid) else sample.grid.take(cases)
         self.rows = np.arange(len(cases))
         self.objective, self.prices = sample.objective, sample.prices
         self.splitter = Splitter(self.grid, self.objective, self.prices.least)
+        self.dearness = sample.dearness
+        self.has_costs = any(it != 1 for it in self.dearness)
         self.deepest = min(settings.max_depth or tuning.DEEPEST, tuning.DEEPEST)
         self.most_leaves = settings.max_rules or math.inf
-        self.patience = tuning.PATIENCE if sample.grid is not sample.real else 0
+        self.patience = tuning.PATIENCE if sample.taught else 0
+
+    def after(self, path: Path, test: Test, answer: bool) -> Path:
+        at = test.attribute
+        side = bool(self.grid.ordered[at] and test.passes[FIRST_VALUE] == answer)
+        dearness = path.dearness + (0 if path.questions >> at & 1 else self.dearness[at])
+        return Path(path.conditions | 1 << 2 * at + side, path.questions | 1 << at, path.depth + 1, dearness)
+
+    def dearness_after(self, path: Path) -> Array | None:
+        """Of each attribute, if they differ. One that was asked on the way, or is cheap, counts as usual."""
+        if not self.has_costs:
+            return None
+        return np.array([1 if path.questions >> at & 1 else max(it, 1) for at, it in enumerate(self.dearness)])
 
     def cost(self, root: Node) -> float:
         if root.leaves > self.most_leaves:
@@ -111,13 +121,15 @@ class TreeBuilder:
         self.splitter.work += tuning.NODE_WORK + 2 * len(rows)
         value, loss = self.objective.fit(totals)
         conditions = path.conditions.bit_count()
-        asking = self.prices.question * float(totals.sum()) * path.questions.bit_count()
-        leaf = Node(value, loss + asking, 1, conditions)
+        weight = float(totals.sum())
+        leaf = Node(value, loss + self.prices.question * weight * path.dearness, 1, conditions)
         least = self.prices.least + price * max(conditions, 1)
         if loss <= least or path.depth >= self.deepest:
             return leaf
         if plan is GROW:
-            if (found := self.splitter.by_impurity(rows, labels, weights, totals, attributes)) is None:
+            if (
+                found := self.splitter.by_impurity(rows, labels, weights, totals, attributes, self.dearness_after(path))
+            ) is None:
                 return leaf
             weak = weak + 1 if found[1] < least else 0
             if weak > self.patience and path.depth > tuning.SURE_DEPTH:
@@ -129,10 +141,10 @@ class TreeBuilder:
         if (passing := np.count_nonzero(yes)) in (0, len(rows)):
             child = plan.children[not passing]
             return leaf if child is GROW else self.fit(child, rows, path, price)
-        first = self.fit(plan.children[0], rows[yes], path.after(plan.test, True, self.grid), price, None, weak)
+        first = self.fit(plan.children[0], rows[yes], self.after(path, plan.test, True), price, None, weak)
         if self.priced(first, price) + least >= self.priced(leaf, price):
             return leaf
-        second = self.fit(plan.children[1], rows[~yes], path.after(plan.test, False, self.grid), price, None, weak)
+        second = self.fit(plan.children[1], rows[~yes], self.after(path, plan.test, False), price, None, weak)
         return self._cheaper(leaf, self.joined(leaf, plan.test, first, second), price)
 
     def _pruned(self, node: Node, price: float) -> Node:
@@ -140,6 +152,17 @@ class TreeBuilder:
             return node
         children = (self._pruned(child, price) for child in node.children)
         return self._cheaper(node.as_leaf, self.joined(node.as_leaf, node.test, *children), price)
+
+    def simplified(self, node: Node, rows: Array, path: Path) -> Node:
+        """Refitted, and with each test taken out that does not pay: one of its subtrees then gets all the rows."""
+        price = self.prices.of_next_condition(node.conditions)
+        if node.test is None:
+            return self.fit(node, rows, path, price)
+        yes = self.grid.answers(node.test, rows)
+        first = self.simplified(node.children[0], rows[yes], self.after(path, node.test, True))
+        second = self.simplified(node.children[1], rows[~yes], self.after(path, node.test, False))
+        options = (self.fit(plan, rows, path, price) for plan in (first, second, Plan(node.test, (first, second))))
+        return min(options, key=lambda option: self.priced(option, price))
 
     def _prunings(self, node: Node, price: float) -> dict[int, Node]:
         """For each number of leaves allowed, the cheapest pruning that has so many."""

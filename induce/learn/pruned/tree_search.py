@@ -6,9 +6,9 @@ from itertools import permutations
 import numpy as np
 
 from induce.learn import tuning
-from induce.learn.grid import BLANK_SLOT, Test
+from induce.learn.grid import Test
 from induce.learn.pruned.moves import choose_move
-from induce.learn.pruned.rare import ClearRule, clear_rules
+from induce.learn.pruned.rare_leaves import with_rare_classes
 from induce.learn.pruned.sample import Sample
 from induce.learn.pruned.tree_builder import GROW, Node, Path, Plan, TreeBuilder, leaf_rows
 from induce.learn.settings import Progress, Settings
@@ -54,8 +54,6 @@ class TreeSearch(TreeBuilder):
         caring = rows[gain_of_yes != 0]
         gains = gain_of_yes[gain_of_yes != 0] * self.weights.take(caring)
         test, gain = self.splitter.by_gain(caring, gains)
-        if not self.grid.telling[test.attribute]:
-            test.passes[BLANK_SLOT] = 2 * np.count_nonzero(self.grid.answers(test, rows)) > len(rows)
         if gain <= gains[self.grid.answers(node.test, caring)].sum():
             test = node.test
         yes = self.grid.answers(test, rows)
@@ -77,7 +75,9 @@ class TreeSearch(TreeBuilder):
             found := self.splitter.by_impurity(rows, *self.statistics(rows), self._some_attributes())
         ):
             node = self.fit(Plan(found[0], (node, node)), rows, path, price)
-        return self.fit(self._retested(node, rows), rows, path, price)
+        # Choosing a test afresh looks at the loss alone, and so may bring back a dear question.
+        plans = [self._retested(node, rows), *[node] * self.has_costs]
+        return min((self.fit(plan, rows, path, price) for plan in plans), key=lambda it: self.priced(it, price))
 
     def _with_twins_merged(self, node: Node, rows: Array, path: Path, price: float) -> Node:
         """Where two values lead to the same question, try asking it first and telling them apart later."""
@@ -101,7 +101,7 @@ class TreeSearch(TreeBuilder):
         target -= 1 + side * (2 * children[0].leaves - 1)
         part = rows[self.grid.answers(node.test, rows) != side]
         self.splitter.work += len(rows)
-        way = path.after(node.test, not side, self.grid)
+        way = self.after(path, node.test, not side)
         children[side] = self._changed(children[side], target, part, way, price, change)
         return self.joined(node.as_leaf, node.test, *children)
 
@@ -128,35 +128,13 @@ class TreeSearch(TreeBuilder):
             changed = self._changed(tree, target, self.rows, Path(), price, self._moved)
             tree = min(self.within_limit(changed, price), tree, key=self.cost)
 
-    def with_rules(self, tree: Node, rules: list[ClearRule], rows: Array, path: Path) -> Node:
-        """The tree under the tests of the rules, so that the cases they pick out get their classes."""
-        if not rules or not len(rows):
-            return self.fit(tree, rows, path, self.prices.of_next_condition(tree.conditions))
-        rule = rules[0]
-        if not rule.tests:
-            return Node(rule.value, 0.0, 1, path.conditions.bit_count())
-        test, yes = rule.tests[0], self.grid.answers(rule.tests[0], rows)
-        if not yes.any():
-            return self.with_rules(tree, rules[1:], rows, path)
-        passed = [rule._replace(tests=rule.tests[1:]), *rules[1:]]
-        first = self.with_rules(tree, passed, rows[yes], path.after(test, True, self.grid))
-        second = self.with_rules(tree, rules[1:], rows[~yes], path.after(test, False, self.grid))
-        return Node(second.value, 0.0, first.leaves + second.leaves, 0, test, (first, second))
-
 
 def search_tree(sample: Sample, settings: Settings, rng: np.random.Generator, progress: Progress) -> Node:
     search = TreeSearch(sample, settings, rng)
     budget = tuning.TREE_WORK / (1 + len(sample.real) / tuning.RELIABLE_ROWS)
     tree = search.improved(search.first_tree(), settings.effort, budget, progress)
-    kept = tree = search.without_twins(tree, budget * tuning.TWIN_WORK)
-    predicted = np.empty(len(sample.real), int)
-    for leaf, rows in leaf_rows(tree, sample.real, np.arange(len(sample.real))):
-        predicted[rows] = leaf.value
-    rules = clear_rules(sample, predicted, rng)
-    for count in range(1, len(rules) + 1):
-        whole = search.with_rules(tree, rules[:count], search.rows, Path())
-        crowded = count > tuning.SURE_CLEAR_RULES and whole.leaves > tuning.LEAVES_FOR_MORE
-        if crowded or whole.leaves > search.most_leaves or whole.depth() > search.deepest:
-            break
-        kept = whole
-    return kept
+    tree = search.without_twins(tree, budget * tuning.TWIN_WORK)
+    if sample.taught and tuning.CHECK:
+        checker = TreeBuilder(sample.for_checking(), settings)
+        return with_rare_classes(checker, checker.simplified(tree, checker.rows, Path()), sample, rng)
+    return with_rare_classes(search, tree, sample, rng)

@@ -1,0 +1,108 @@
+"""Whichever readable method does best in cross-validation, or the shortest that is within luck of it."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from induce.errors import InduceError, option
+from induce.infer.engine import Engine
+from induce.learn import tuning
+from induce.learn.deciding import class_costs
+from induce.learn.methods import METHODS, SHAPING_OPTIONS
+from induce.learn.model import Job, Model
+from induce.learn.settings import Progress
+from induce.learn.source import TableSource, sample_of, score_table
+from induce.learn.weights import row_weights, with_counts_written_out
+from induce.tables.table import Array, Table
+from induce.words import listing
+
+_SUREST = 1e-4
+"""The least probability that a held-out row is charged for."""
+
+
+class _Record(NamedTuple):
+    losses: Array
+    """Of each held-out row."""
+    size: float
+
+
+def _candidates(job: Job) -> list[str]:
+    names = ["rules", "tree", *["points"] * (len(job.table.classes.values) == 2)]
+    asked = [field for field in SHAPING_OPTIONS if getattr(job.settings, field)]
+    if able := [name for name in names if all(field in METHODS[name].options for field in asked)]:
+        return able
+    raise InduceError(f"no method honours {listing(map(option, asked))} for this table", job.table.source)
+
+
+def _folds(job: Job) -> Iterator[tuple[Table, Table]]:
+    """Training and held-out rows, until enough have been held out."""
+    rng, most = np.random.default_rng(job.settings.seed), tuning.CONTEST_ROWS
+    table = sample_of(with_counts_written_out(job.table, most), most, rng)
+    fold_of = np.empty(len(table), int)
+    shuffled = rng.permutation(len(table))
+    fold_of[shuffled[table.classes.data[shuffled].argsort(kind="stable")]] = (
+        np.arange(len(table)) % tuning.CONTEST_FOLDS
+    )
+    wanted = math.ceil(tuning.ENOUGH_HELD_OUT * tuning.CONTEST_FOLDS / len(table))
+    for fold in range(min(tuning.CONTEST_FOLDS, wanted, len(table))):
+        yield table.take(fold_of != fold), table.take(fold_of == fold)
+
+
+def _losses(model: Model, held_out: Table, job: Job) -> Array:
+    """Log loss where a risk is asked for, and otherwise the cost of each wrong class."""
+    scores, classes = score_table(Engine(model.kb), held_out), held_out.classes
+    if isinstance(risk := job.settings.risk, str):
+        assert scores.risk is not None
+        chances = np.where(classes.data == classes.values.index(risk), scores.risk, 1 - scores.risk)
+        return -np.log(np.fmax(chances, _SUREST))
+    costs = class_costs(job.table, job.settings)
+    return np.asarray((scores.codes(classes.values) != classes.data) * costs[classes.data])
+
+
+def _part(progress: Progress, at: int, parts: int) -> Progress:
+    return lambda share: progress((at + share) / parts)
+
+
+def _learned(name: str, job: Job) -> Model:
+    return METHODS[name].learner(False)(job._replace(settings=job.settings._replace(method=name)))._replace(method=name)
+
+
+def choose(records: dict[str, _Record], weights: Array) -> str:
+    """The shortest method whose loss is within luck of the least."""
+    leader = min(records.values(), key=lambda record: float(record.losses @ weights))
+
+    def keeps_up(record: _Record) -> bool:
+        behind = (record.losses - leader.losses) * weights
+        return bool(behind.sum() <= tuning.LUCK * behind.std() * math.sqrt(len(behind)))
+
+    return min((name for name, record in records.items() if keeps_up(record)), key=lambda name: records[name].size)
+
+
+def best(job: Job) -> Model:
+    names = _candidates(job)
+    if len(names) == 1 or len(job.table) < tuning.CONTEST_FOLDS:
+        return _learned(names[0], job)
+    folds = list(_folds(job))
+    parts = len(names) * len(folds) + 1
+    quick = job.settings._replace(effort=job.settings.effort * tuning.CONTEST_EFFORT)
+    records = {}
+    for place, name in enumerate(names):
+        losses, sizes = [], []
+        for fold, (train, held_out) in enumerate(folds):
+            progress = _part(job.progress, place * len(folds) + fold, parts)
+            model = _learned(name, Job(train, TableSource(train), quick, progress))
+            losses.append(_losses(model, held_out, job))
+            sizes.append(sum(1 for _ in model.kb.conditions()))
+        records[name] = _Record(np.concatenate(losses), float(np.mean(sizes)))
+    weights = np.concatenate([row_weights(held_out) for _, held_out in folds])
+    chosen = choose(records, weights)
+    model = _learned(chosen, job._replace(progress=_part(job.progress, parts - 1, parts)))
+    measure, form = ("log loss", ".3f") if job.settings.risk else ("error", ".1%")
+    figures = listing(
+        f"{name} {np.average(it.losses, weights=weights):{form}} with {it.size:.0f} conditions"
+        for name, it in records.items()
+    )
+    note = f"Chose {chosen}, the shortest within luck of the least {measure} in cross-validation: {figures}."
+    return model._replace(notes=[*model.notes, note])
