@@ -10,23 +10,26 @@ from induce.verify.prover import Prover
 from induce.words import quoted
 
 
-def _resting_on_circles(kb: KnowledgeBase) -> set[str]:
-    circular: dict[str, bool] = {}
+def _free_of_circles(kb: KnowledgeBase) -> list[str]:
+    """The attributes that rest on no circle, each after those that it needs."""
+    is_free: dict[str, bool] = {}
     for goal in kb.rules_for:
-        for name in () if goal in circular else subgoals_first(kb, goal, circular):
-            circular[name] = any(circular.get(need, True) for need in kb.needs[name] if need in kb.rules_for)
-    return {name for name, it in circular.items() if it}
+        for name in () if goal in is_free else subgoals_first(kb, goal, is_free):
+            is_free[name] = all(is_free.get(need) for need in kb.needs[name] if need in kb.rules_for)
+    return [name for name, it in is_free.items() if it]
 
 
 def check(kb: KnowledgeBase, effort: float = 1.0, goal: str | None = None) -> list[Finding]:
     """With a `goal`, gaps are sought in it as well as in the base's own goals."""
     goals = dict.fromkeys([*kb.goals, *([] if goal is None else [kb.choose_goal(goal)])])
     findings = [*names.cycles(kb), *names.unknown_values(kb), *slips.slips(kb), *names.loose_ends(kb)]
-    circular, prover = _resting_on_circles(kb), Prover(effort)
+    free, prover = _free_of_circles(kb), Prover(effort)
+    circular = kb.rules_for.keys() - free
     firing, gaps = Firing(kb, prover), Gaps(kb, prover)
-    dead = [finding for name in kb.rules_for if name not in circular for finding in firing.dead_rules(name)]
+    # From the top down, since a case that fires a rule fires some of those below it too.
+    dead = {name: list(firing.dead_rules(name)) for name in reversed(free)}
     # A rule with several conclusions is impossible once for each.
-    findings += dict.fromkeys(dead)
+    findings += dict.fromkeys(finding for name in kb.rules_for for finding in dead.get(name, ()))
     prover.renew()
     findings += firing.overlaps()
     prover.renew()

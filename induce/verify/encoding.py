@@ -189,7 +189,7 @@ class Encoding:
 
     def _decided(self, truths: Sequence[Truth], results: Sequence[Quantity]) -> Quantity:
         pairs = list(zip(truths, results, strict=True))
-        value = _first([*((truth.passes, it) for truth, it in pairs), (TRUE, Quantity(ZERO, exists=FALSE))])
+        value = _first([*((truth.passes, it) for truth, it in pairs), (TRUE, Quantity())])
         standing = [
             (truth.alive, {"sure": all_of(truth.decided, it.sure), "spoilt": any_of(truth.spoilt, it.spoilt)})
             for truth, it in pairs

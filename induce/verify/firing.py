@@ -115,7 +115,8 @@ class Firing:
         return None if possible is certain else self._doubtful_case(possible, rules, ())
 
     def _pairs(self) -> Iterable[tuple[Rule, Rule]]:
-        for rule, rules, rivals in self._meetings:
+        order = {name: at for at, name in enumerate(self.kb.rules_for)}
+        for rule, rules, rivals in sorted(self._meetings, key=lambda it: order[it[0].attribute]):
             others = (rules[at] for at in bits(rivals))
             yield from ((rule, other) for other in others if other.conditions and other.conclusion != rule.conclusion)
 

@@ -16,6 +16,13 @@ from induce.words import quoted
 _MOST_GAPS = 20
 
 
+def _ends_in_a_plain_otherwise(kb: KnowledgeBase, goal: str) -> bool:
+    """Rules that only test inputs are never undecided when all is known, so the `Otherwise` is reached."""
+    rules = kb.rules_for[goal]
+    calculates = any(rule.formula or any(test.formula for test in rule.conditions) for rule in rules)
+    return not rules[-1].conditions and not calculates and kb.rules_for.keys().isdisjoint(kb.needs[goal])
+
+
 class Gaps:
     def __init__(self, kb: KnowledgeBase, prover: Prover) -> None:
         self._kb, self._prover, self._encoding = kb, prover, Encoding(kb, inputs_of([kb], ()))
@@ -24,7 +31,7 @@ class Gaps:
 
     def of(self, goal: str) -> Iterator[Finding]:
         kb, encoding = self._kb, self._encoding
-        if goal in kb.collected:
+        if goal in kb.collected or _ends_in_a_plain_otherwise(kb, goal):
             return
         inputs = {name: encoding.inputs[name] for name in inputs_for(kb, goal)}
         expected = all_of(*(it.is_expected for it in inputs.values()))

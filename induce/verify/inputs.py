@@ -4,6 +4,7 @@ import math
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import cached_property
 
 from induce.errors import InduceError
 from induce.kb.attributes import YES_AND_NO
@@ -99,7 +100,7 @@ class Input:
     def allows(self, number: Fraction) -> bool:
         return any(extent.allows(number) for extent in self.extents)
 
-    @property
+    @cached_property
     def usual(self) -> Fraction:
         """A value for when it does not matter."""
         extent = self.extents[0]
@@ -143,7 +144,7 @@ def roundest_case(prover: Prover, solution: Solution, claims: Sequence[Term], in
 
     As far as the claims allow, the values are known, above zero, and round.
     """
-    kept = solution.reasons(*claims)
+    kept = [reason for claim in claims for reason in solution.reasons(claim)]
     inside = set(parts(*kept))
     numbers = [it for it in inputs.values() if it.ordered and it.given in inside]
 

@@ -57,16 +57,16 @@ def _slips(uses: Counter[str]) -> dict[str, str]:
 
 
 def unknown_values(kb: KnowledgeBase) -> Iterator[Finding]:
-    uses: dict[str, Counter[str]] = {}
+    uses: dict[str, list[str]] = {}
     for test in kb.conditions():
-        uses.setdefault(test.attribute, Counter()).update(test.values)
+        uses.setdefault(test.attribute, []).extend(test.values)
     possible = {name: dict.fromkeys(values) for name, values in kb.values.items()}
     possible |= {
         name: dict.fromkeys(rule.value for rule in rules)
         for name, rules in kb.rules_for.items()
         if name not in possible and not kb.askable(name) and not kb.attributes[name].calculated
     }
-    slips = {name: _slips(counts) for name, counts in uses.items() if name not in possible}
+    slips = {name: _slips(Counter(values)) for name, values in uses.items() if name not in possible}
     for rule in kb.rules:
         named = [(test.attribute, value) for test in rule.conditions for value in test.values if not rule.continues]
         for name, value in named if rule.formula else [*named, (rule.attribute, rule.value)]:

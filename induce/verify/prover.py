@@ -1,10 +1,11 @@
 """Putting terms to z3, within a budget of counted work. No other module speaks to it."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import z3
@@ -45,6 +46,7 @@ _CURVES: dict[str, tuple[Callable[[float], float], Callable[[float], float]]] = 
 _EXACT_AT = {"exp": 0, "ln": 1}
 _UNINTERPRETED = (*_CURVES, "sqrt", "large product")
 _DIGITS_OF_A_ROOT = 20
+_SOLUTIONS_KEPT = 4
 _LONGEST_FACTOR = 2000
 """In bits. A chain of squares doubles this at every step."""
 _OF_A_LIST = {"and": z3.Z3_mk_and, "or": z3.Z3_mk_or, "+": z3.Z3_mk_add, "*": z3.Z3_mk_mul}
@@ -55,9 +57,16 @@ class Unproved(Exception):
     """A question could not be answered either way."""
 
 
+def _is_whole(part: Term) -> bool:
+    if part.op == "constant":
+        return bool(part.detail.denominator == 1)
+    return part.op == "variable" and all(extent.whole for extent in part.detail[1])
+
+
 def _always_true_of(part: Term) -> Term | None:
     if part.op == "variable":
-        return any_of(*(extent.holds(part) for extent in part.detail[1]))
+        extents = (extent._replace(whole=False) if _is_whole(part) else extent for extent in part.detail[1])
+        return any_of(*(extent.holds(part) for extent in extents))
     if part.op == "exp":
         return compare(part, ">", ZERO)
     if part.op == "large product":
@@ -113,6 +122,8 @@ class Prover:
         self._most_at_once = min(int(effort * WORK * _SHARE_OF_ONE_QUESTION), 2**32 - 1)
         self._spare: list[Any] = []
         self._counted = 0
+        self._always_true_of = cache(_always_true_of)
+        self._recent: deque[tuple[Solution, Container[Term]]] = deque(maxlen=_SOLUTIONS_KEPT)
         self._allowance = self.work_left = effort * WORK
 
     def renew(self) -> None:
@@ -136,6 +147,12 @@ class Prover:
 
     def _translated(self, part: Term) -> Any:
         context, arguments = self._context, [self._expressions[it] for it in part.arguments]
+        if part.op in ("<=", "=") and all(map(_is_whole, part.arguments)):
+            # As real numbers they would take z3 a hundred times the work.
+            pairs = zip(part.arguments, arguments, strict=True)
+            arguments = [
+                z3.IntVal(int(it.detail), context) if it.op == "constant" else real.arg(0) for it, real in pairs
+            ]
         # The operators of z3's own classes check their arguments, which takes ten times as long as building the term.
         if part.op in _OF_A_LIST and arguments:
             listed = (z3.Ast * len(arguments))(*(it.ast for it in arguments))
@@ -150,8 +167,7 @@ class Prover:
             return z3.RealVal(str(part.detail), context)
         name = len(self._expressions)
         if part.op == "variable":
-            whole = all(extent.whole for extent in part.detail[1])
-            return z3.ToReal(z3.Int(name, context)) if whole else z3.Real(name, context)
+            return z3.ToReal(z3.Int(name, context)) if _is_whole(part) else z3.Real(name, context)
         return z3.Bool(name, context) if part.op == "flag" else z3.BoolVal(part.op == "and", context)
 
     def _numbers(self, expressions: Sequence[Any]) -> list[Any]:
@@ -237,12 +253,12 @@ class Prover:
         """
         if (question := all_of(*claims)) is any_of():
             return
-        inside = list(parts(question, *about))
+        inside = dict.fromkeys(parts(question, *about))
         self.spend(len(inside) * _WORK_OF_A_TERM)
         guessed = [it for it in inside if it.op in _UNINTERPRETED]
         solver = self._spare.pop() if self._spare else self._new_solver()
         solver.push()
-        self._tell(solver, question, *filter(None, map(_always_true_of, inside)))
+        self._tell(solver, question, *filter(None, map(self._always_true_of, inside)))
         told = 0
         try:
             while True:
@@ -250,6 +266,7 @@ class Prover:
                 told = len(avoiding)
                 if (solution := self._true_solution(solver, guessed)) is None:
                     return
+                self._recent.appendleft((solution, inside))
                 yield solution
         finally:
             solver.pop()
@@ -257,8 +274,15 @@ class Prover:
 
     def _new_solver(self) -> Any:
         solver = z3.SimpleSolver(ctx=self._context)
-        solver.set(rlimit=self._most_at_once)
+        # z3 would take Ctrl-C to mean only that it should give up the one question.
+        solver.set(rlimit=self._most_at_once, ctrl_c=False)
         return solver
 
     def solution(self, *claims: Term) -> Solution | None:
+        question = all_of(*claims)
+        # A solution at the top of a chain also answers the questions about each link below, which saves quadratic time.
+        for solution, inside in self._recent:
+            strangers = (it for it in parts(question, known=inside) if it.op == "variable" or it.op in _UNINTERPRETED)
+            if next(strangers, None) is None and solution.holds(question):
+                return solution
         return next(self.solutions(*claims, avoiding=[]), None)

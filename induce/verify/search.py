@@ -151,7 +151,7 @@ class Search:
                 if (verdict := judge(case)) is None:
                     # The roundest case is the best to show, but it may have left the solution's group.
                     group, is_uniform = self._group(solution)
-                    case = roundest_case(self._prover, solution, [*claims, *group], self._inputs)
+                    case = roundest_case(self._prover, solution, [*claims, all_of(*group)], self._inputs)
                     if (verdict := judge(case)) is None:
                         self.avoiding.append(all_of(*group))
                         self.complete &= is_uniform

@@ -127,8 +127,11 @@ class Sieve:
                 continue
             rivals = possible
             for name in sorted(own, key=lambda name: len(sharing[name])):
+                if not rivals:
+                    break
                 key = name, own[name]
-                if key not in apart and len(sharing[name]) < rivals.bit_count():
+                # Going through the groups once pays if it spares all the rules of this group a longer walk.
+                if key not in apart and len(sharing[name]) < rivals.bit_count() * sharing[name][own[name]].bit_count():
                     apart[key] = sum(others for cells, others in sharing[name].items() if not cells & own[name])
                 if key in apart:
                     rivals &= ~apart[key]

@@ -37,6 +37,7 @@ class Solution:
         """`number_of` also says whether its number is exact, which an irrational one is not."""
         self._number_of, self._truth_of = cache(number_of), truth_of
         self._truths = _Truths(self._compare)
+        self._reasons: dict[Term, list[Term]] = {}
 
     def _measure(self, of: Term) -> tuple[Fraction, bool]:
         return (of.detail, True) if of.op == "constant" else self._number_of(of)
@@ -63,17 +64,21 @@ class Solution:
         """The claim or its opposite, whichever holds."""
         return claim if self.holds(claim) else no(claim)
 
-    def reasons(self, *claims: Term) -> list[Term]:
-        """A few comparisons and flags that hold here, and that make the claims come out as they do here."""
+    def reasons(self, claim: Term) -> list[Term]:
+        """A few comparisons and flags that hold here, and that make the claim come out as it does here."""
+        if claim not in self._reasons:
+            self.holds(claim)
+            self._reasons[claim] = self._sought_reasons(claim)
+        return self._reasons[claim]
+
+    def _sought_reasons(self, root: Term) -> list[Term]:
         cited: dict[bool, set[Term]] = {True: set(), False: set()}
         numbers: set[Term] = set()
-        found, waiting = [], list(reversed(claims))
+        found, waiting = [], [root]
 
         def is_news(claim: Term) -> bool:
             return numbers.isdisjoint((claim.arguments[0] if claim.op == "not" else claim).arguments)
 
-        for claim in claims:
-            self.holds(claim)
         while waiting:
             claim = waiting.pop()
             if claim in cited[truth := self._truths[claim]]:

@@ -104,7 +104,7 @@ def first_of(options: Sequence[tuple[Term, Mapping[Key, Term]]]) -> Mapping[Key,
 
     The options are halved, since a chain as long as the rules takes z3 quadratic time.
     """
-    if len(options) == 1:
+    if all(terms == options[0][1] for _, terms in options):
         return options[0][1]
     half = len(options) // 2
     early, late = first_of(options[:half]), first_of(options[half:])
