@@ -36,7 +36,7 @@ def _report(findings: list[Finding], rules: int, accuracy: str | None) -> list[s
         lines.append(
             f"... and {count(len(overlaps) - _MOST_OVERLAPS_SHOWN, 'more overlap')}; --json lists them with examples"
         )
-    if any(finding.kind == "unfinished" and "circle" not in finding.message for finding in findings):
+    if any(finding.kind == "unfinished" and "circle is broken" not in finding.message for finding in findings):
         lines.append(
             "--effort allows a longer search, though some questions about exp, ln and powers stay out of reach."
         )

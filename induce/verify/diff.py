@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -148,9 +149,9 @@ class _Differ:
         old, new = (it.concluded(self._goal) for it in self._encodings)
         if len({it.identity(self._goal) for it in self._encodings}) == 1:
             return
+        kind_of = partial(_same_rules_decide, self._encodings, self._goal)
         for suspect in self._suspects(old, new):
-            for _, difference, solution in self.search.cases([suspect], self._judge):
-                self.search.avoiding.append(_same_rules_decide(self._encodings, self._goal, solution))
+            for _, difference, _ in self.search.cases([suspect], self._judge, kind_of):
                 self._prover.work_left = min(self._prover.work_left, _WORK_FOR_MORE_EXAMPLES)
                 yield difference
 

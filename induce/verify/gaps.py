@@ -10,7 +10,8 @@ from induce.verify.inputs import inputs_of, named_in
 from induce.verify.prover import Prover
 from induce.verify.running import outcome_of
 from induce.verify.search import Search
-from induce.verify.terms import Term, all_of, any_of, no, parts
+from induce.verify.solution import Solution
+from induce.verify.terms import Term, all_of, any_of, no
 from induce.words import quoted
 
 _MOST_GAPS = 20
@@ -38,26 +39,28 @@ class Gaps:
         result = encoding.concluded(goal)
         lacking = any_of(no(result.sure), no(result.has_value))
 
-        def judge(case: Example) -> bool | None:
-            return outcome_of(search.engines[0], case).value is None or None
-
         def when(case: Example, reasons: list[Term]) -> str:
             telling = {it.name: case[it.name] for it in named_in(reasons, inputs)}
             return f"when {case_text(telling)}" if telling else "in any case"
 
-        search = Search(self._prover, [encoding], goal)
-        gap = all_of(lacking, no(result.spoilt))
-        for case, _, solution in islice(search.cases([gap, expected], judge), _MOST_GAPS):
-            reasons = solution.reasons(gap)
-            search.avoiding.append(all_of(*reasons))
-            yield Finding("gap", (), f"no rule concludes {quoted(goal)} {when(case, reasons)}", case)
+        gap, search = all_of(lacking, no(result.spoilt)), Search(self._prover, [encoding], goal)
+
+        def judge(case: Example) -> bool | None:
+            return outcome_of(search.engines[0], case).value is None or None
+
+        found = search.cases([gap, expected], judge, lambda solution: all_of(*solution.reasons(gap)))
+        for case, _, solution in islice(found, _MOST_GAPS):
+            yield Finding("gap", (), f"no rule concludes {quoted(goal)} {when(case, solution.reasons(gap))}", case)
         if not search.complete:
             self.unproved.append(goal)
 
-        within = set(parts(result.spoilt))
-        for fault, cause in list(encoding.faults.items()):
-            if fault in within or not within.isdisjoint(fault.arguments):
-                search.avoiding.clear()
-                for case, _, solution in islice(search.cases([fault, lacking, result.spoilt, expected], judge), 1):
-                    lack = f"{quoted(goal)} has no value {when(case, solution.reasons(fault))}"
-                    yield Finding("no-value", (), f"{lack}, as {cause}", case)
+        def fault_in(solution: Solution) -> Term:
+            """The first fault of arithmetic that is among the reasons why the goal is spoilt."""
+            reasons = set(solution.reasons(result.spoilt))
+            happening = [fault for fault in encoding.faults if solution.holds(fault)]
+            return min(happening, key=lambda fault: not reasons.issuperset(solution.reasons(fault)))
+
+        found = Search(self._prover, [encoding], goal).cases([lacking, result.spoilt, expected], judge, fault_in)
+        for case, _, solution in islice(found, _MOST_GAPS):
+            lack = f"{quoted(goal)} has no value {when(case, solution.reasons(fault := fault_in(solution)))}"
+            yield Finding("no-value", (), f"{lack}, as {encoding.faults[fault]}", case)

@@ -16,7 +16,7 @@ from induce.verify.findings import Example
 from induce.verify.inputs import roundest_case
 from induce.verify.prover import Prover, Unproved
 from induce.verify.solution import Solution
-from induce.verify.terms import FALSE, Term, all_of, compare, constant, no
+from induce.verify.terms import FALSE, TRUE, Term, all_of, compare, constant, no
 
 Verdict = TypeVar("Verdict")
 
@@ -105,8 +105,7 @@ class Search:
         self._prover, self._encodings, self._goal, self._watched = prover, encodings, goal, watched
         self._inputs = {name: it.inputs[name] for it in encodings for name in inputs_for(it.kb, goal)}
         self._work_of_a_case = sum(_WORK_OF_A_CASE + _WORK_OF_A_RULE * len(it.kb.rules) for it in encodings)
-        self.avoiding: list[Term] = []
-        """The caller adds each case that is found, with those that it takes to be like it."""
+        self._avoiding: list[Term] = []
         self.complete = True
         """Whether the lack of further cases is a proof."""
 
@@ -140,22 +139,32 @@ class Search:
                     is_uniform = False
         return claims, is_uniform
 
-    def cases(self, claims: Sequence[Term], judge: Callable[[Example], Verdict | None]) -> Iterator[Found[Verdict]]:
-        """Cases for which the claims may hold, and of which `judge`, by running the `engines`, makes something."""
+    def cases(
+        self,
+        claims: Sequence[Term],
+        judge: Callable[[Example], Verdict | None],
+        kind_of: Callable[[Solution], Term] = lambda solution: TRUE,
+    ) -> Iterator[Found[Verdict]]:
+        """Cases for which the claims may hold, and of which `judge`, by running the `engines`, makes something.
+
+        `kind_of` marks out the cases for which one example is enough.
+        """
         if all_of(*claims) is FALSE:
             return
         try:
-            for solution in self._prover.solutions(*claims, avoiding=self.avoiding, about=self._subjects):
+            for solution in self._prover.solutions(*claims, avoiding=self._avoiding, about=self._subjects):
                 self._prover.spend(self._work_of_a_case)
-                case = roundest_case(self._prover, solution, claims, self._inputs)
+                kind = kind_of(solution)
+                case = roundest_case(self._prover, solution, [*claims, kind], self._inputs)
                 if (verdict := judge(case)) is None:
                     # The roundest case is the best to show, but it may have left the solution's group.
                     group, is_uniform = self._group(solution)
-                    case = roundest_case(self._prover, solution, [*claims, all_of(*group)], self._inputs)
+                    case = roundest_case(self._prover, solution, [*claims, kind, all_of(*group)], self._inputs)
                     if (verdict := judge(case)) is None:
-                        self.avoiding.append(all_of(*group))
+                        self._avoiding.append(all_of(*group))
                         self.complete &= is_uniform
                         continue
+                self._avoiding.append(kind)
                 yield Found(case, verdict, solution)
         except Unproved:
             self.complete = False

@@ -95,5 +95,6 @@ def test_differences(seed, unknowns):
     comparison = diff(old, new, unknowns=unknowns)
     assert not comparison.unfinished
     assert bool(comparison.differences) == (answers(old, cases) != answers(new, cases))
+    assert len({str(it.example) for it in comparison.differences}) == len(comparison.differences)
     for difference in comparison.differences:
         assert answers(old, [difference.example]) != answers(new, [difference.example])
