@@ -67,7 +67,7 @@ def space_of(sheet: Sheet, options: ReadOptions, scale: bool) -> Space:
     if answers := [quoted(column.name) for column in columns if column.name.lower() in _LIKE_AN_ANSWER]:
         mend = f"{option('class_name')} or {option('ignore')} leaves a column out"
         notices.append(Notice(f"the clusters depend on {listing(answers)} too; {mend}"))
-    if sheet.repeats is not None or options.weight:
+    if sheet.weights is not None or options.weight:
         notices.append("the rows' weights are not used; each row counts once")
     table = replace(table, attributes=columns, notices=table.notices + notices)
     return Space(table, encoding, _points(encoding, columns, len(table)), scale)

@@ -37,8 +37,6 @@ class Sheet:
     """The cells that stand for a missing value in any column."""
     guarded: bool = True
     """Whether the file may be one that induce wrote, with apostrophes before its formulas."""
-    repeats: Array | None = None
-    """How many cases each row stands for."""
     notices: list[str] = field(default_factory=list)
     weights: Array | None = None
     """How much each row counts, where the format says so."""
@@ -71,7 +69,6 @@ class Sheet:
             self.notices.append(RowsSkipped(f"skipped {count(len(lines), 'row')} {what} ({on_lines(lines)})"))
         self.cells = self.cells.filter(pl.Series(~unwanted))
         self.lines = self.lines[~unwanted]
-        self.repeats = None if self.repeats is None else self.repeats[~unwanted]
         self.weights = None if self.weights is None else self.weights[~unwanted]
 
 

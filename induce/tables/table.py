@@ -127,7 +127,7 @@ class Table:
     def lined_up(self, rng: "np.random.Generator") -> tuple[Array, Array]:
         """Line the cases up class by class, shuffled within each: each row's place, and the class at each place.
 
-        The copies of a weighted case share a place, so that no split parts them and has them vouch for each other.
+        Rows that share a line are copies of one case. They share a place, so that they never vouch for each other.
         """
         _, firsts, case_of = np.unique(self.lines, return_index=True, return_inverse=True)
         classes, shuffled = self.classes.data[firsts], rng.permutation(len(firsts))
@@ -213,12 +213,11 @@ class Roles(NamedTuple):
         return cls(targets[0] if targets else None, ignored + weights, kinds, weights[0] if weights else None)
 
 
-def checked_weights(column: Column, lines: Array, source: str) -> Array:
-    if (bad := ~(column.data >= 0)).any():
+def checked_weights(weights: Array, lines: Array, source: str) -> Array:
+    if (bad := ~(weights >= 0)).any():
         row = int(bad.argmax())
-        found = "missing or not a number" if column.blanks()[row] else "negative"
-        cause = f"the weight in {quoted(column.name)} is {found}; each row needs a number of at least 0"
-        raise InduceError(cause, source, int(lines[row]))
-    if not column.data.any():
+        found = "missing or not a number" if np.isnan(weights[row]) else "negative"
+        raise InduceError(f"this row's weight is {found}; each needs a number of at least 0", source, int(lines[row]))
+    if not weights.any():
         raise InduceError("every row has a weight of 0", source)
-    return column.data
+    return weights

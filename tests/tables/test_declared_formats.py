@@ -14,13 +14,13 @@ NAMES = "y, n.\nx: continuous.\nhue: red, a\\,b, 2.5.\n"
 
 
 def test_arff_rows(read, cells):
-    table = read(HEAD + "1 'a\\'b c'\ty % note\n?,'?',n\n{2 n}\n{0 4, 1 ?} {2}\n", "t.arff")
+    table = read(HEAD + "1 'a\\'b c'\ty % note\n?,'?',n\n{2 n}\n{0 4, 1 ?} {2.5}\n", "t.arff")
     assert cells(table) == {
-        "x": [1, None, 0, 4, 4],
-        "the hue": ["a'b c", "?", "red", None, None],
-        "c": ["y", "n", "n", "y", "y"],
+        "x": [1, None, 0, 4],
+        "the hue": ["a'b c", "?", "red", None],
+        "c": ["y", "n", "n", "y"],
     }
-    assert "weight" in table.notices[0]
+    assert table.weights.tolist() == [1, 1, 1, 2.5]
 
 
 def test_declared_numbers_are_never_reread(read, cells):
@@ -133,6 +133,7 @@ def test_long_runs_end(name, piece, file):
 def test_c45_labels_and_weights_are_not_learned_but_come_out_with_the_scores(induce, file):
     file("t.names", "y.\nid: label.\ncase weight: continuous.\na: x, z.\ny: p, q.\n")
     file("t.data", "c1,1,x,p\nc2,5,z,q\n")
+    assert read_table("t.names").weights.tolist() == [1, 5]
     rules = induce("build", "t.names").stdout
     assert "If   a is x" in rules
     assert induce("predict", file("t.kb", rules), "t.data").stdout.splitlines()[1].startswith("c1,1,x,p,p,")

@@ -245,8 +245,8 @@ def test_weights(read, refusal, cells):
     table = read("a,c,w\np,y,2.5\nq,n,0\nq,,1\nq,n,4\n", weight="w")
     assert (cells(table), table.weights.tolist()) == ({"a": ["p", "q"], "c": ["y", "n"]}, [2.5, 4])
     assert table.take(np.array([1])).weights.tolist() == [4]
-    assert 'line 3: the weight in "w" is negative' in refusal("a,c,w\np,y,1\nq,n,-1\n", weight="w")
-    assert "line 2: the weight" in refusal("a,c,w\np,y,lots\nq,n,1\n", weight="w")
+    assert "line 3: this row's weight is negative" in refusal("a,c,w\np,y,1\nq,n,-1\n", weight="w")
+    assert "line 2: this row's weight" in refusal("a,c,w\np,y,lots\nq,n,1\n", weight="w")
 
 
 def test_a_class_of_numbers(read):

@@ -14,7 +14,6 @@ from induce.tables.sheet import Sheet
 from induce.values import Kind, parse_date, parse_number, seconds_of, spell
 from induce.words import count, quoted
 
-_MAX_CASES = 20_000_000
 _MAX_CELLS = 50_000_000
 _TOKEN = re.compile(r"""%.*|[{}]|'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|[^\s,{}%'"][^\s,{}%]*+|['"]""", re.ASCII)
 _OMITTED = ""
@@ -155,8 +154,5 @@ def read_arff(text: str, source: str) -> Sheet:
     sheet = declared_sheet(source, attributes, rows, lines)
     sheet.blanks = ()
     if any(weight != 1 for weight in weights):
-        if all(weight.is_integer() for weight in weights) and sum(weights) <= _MAX_CASES:
-            sheet.repeats = np.array(weights, int)
-        else:
-            sheet.notices.append("every row counts once: only small whole row weights can be used")
+        sheet.weights = np.array(weights)
     return sheet

@@ -5,12 +5,15 @@ from collections.abc import Iterator
 from itertools import compress
 from typing import NamedTuple
 
+import numpy as np
+
 from induce.errors import InduceError, option
 from induce.files import decode, read_bytes, unix_lines
 from induce.notices import ColumnsUnused
 from induce.tables.formats import c45_pair
 from induce.tables.formats.declared import declared_sheet
 from induce.tables.sheet import Sheet
+from induce.tables.typing.quantities import finite
 from induce.values import Kind, parse_number
 from induce.words import count, listing, nearest, quoted
 
@@ -77,7 +80,7 @@ def _declaration(entry: list[tuple[str, str]]) -> _Declared:
     kind = words[0].lower()
     if len(words) > 1:
         return _Declared(name, Kind.SYMBOL, frozenset(w.removeprefix("[ordered]").strip() for w in words))
-    if kind in ("ignore", "label") or name == _WEIGHT:
+    if kind in ("ignore", "label"):
         return _Declared(name, None)
     if kind in _TYPES or re.fullmatch(r"discrete \d+", kind):
         return _Declared(name, _TYPES.get(kind, Kind.SYMBOL))
@@ -149,9 +152,13 @@ def read_c45(path: str, encoding: str | None, to_score: bool = False) -> Sheet:
     sheet = declared_sheet(data_path, list(compress(columns, used)), rows, lines)
     sheet.class_name = sheet.names[sheet.headings.index(class_name)]
     unused = [column.name for column, kept in zip(columns, used, strict=True) if not kept]
-    if _WEIGHT in unused:
-        unused.remove(_WEIGHT)
-        sheet.notices.append(f"left out {quoted(_WEIGHT)}: every row counts once")
+    if _WEIGHT in sheet.names and sheet.class_name != _WEIGHT and not to_score:
+        # A row whose weight is not known gets the average.
+        weights = finite(sheet.column(_WEIGHT))
+        known = weights[~np.isnan(weights)]
+        sheet.weights = np.where(np.isnan(weights), known.mean() if len(known) else 1, weights)
+        del sheet.headings[sheet.names.index(_WEIGHT)]
+        sheet.cells = sheet.cells.drop(_WEIGHT)
     if unused:
         sheet.notices.append(ColumnsUnused(f"left out {listing(map(quoted, unused))}, as {names_path} asks"))
     if formulas:

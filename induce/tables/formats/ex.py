@@ -152,7 +152,9 @@ def table_of_examples(file: ExampleFile, options: ReadOptions) -> Table:
     reason = "as asked" if roles.target else "the first column"
     table = Table(file.source, attributes, target, file.lines, True, reason, notices)
     if roles.weight:
-        weights = checked_weights(file.column(file.names.index(roles.weight), Kind.NUMBER), file.lines, file.source)
+        weights = checked_weights(
+            file.column(file.names.index(roles.weight), Kind.NUMBER).data, file.lines, file.source
+        )
         table = replace(table, weights=weights).take(weights > 0)
     if (unclassed := (table.target or target).blanks()).any():
         if unclassed.all():

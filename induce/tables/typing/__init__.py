@@ -3,8 +3,6 @@
 import re
 from dataclasses import replace
 
-import numpy as np
-
 from induce.errors import InduceError, option
 from induce.notices import ColumnsUnused, Notice, ReadAs
 from induce.parallel import each
@@ -42,9 +40,10 @@ def _text_notices(columns: list[Column]) -> list[Notice]:
 
 def weights_of(reader: CellReader, roles: Roles) -> Array | None:
     """From the column that the user names, or else from the format."""
-    if not roles.weight:
-        return reader.sheet.weights
-    return checked_weights(reader.numbers(roles.weight).column, reader.sheet.lines, reader.sheet.source)
+    sheet = reader.sheet
+    if roles.weight:
+        return checked_weights(reader.numbers(roles.weight).column.data, sheet.lines, sheet.source)
+    return None if sheet.weights is None else checked_weights(sheet.weights, sheet.lines, sheet.source)
 
 
 def _target(reader: CellReader, roles: Roles) -> tuple[Column, str]:
@@ -89,10 +88,4 @@ def table_of(sheet: Sheet, options: ReadOptions, needs_class: bool = True) -> Ta
     notices += _text_notices([column for column in table.attributes if column.name not in sheet.kinds | roles.kinds])
     table = merge_spellings(table, list(roles.kinds))
     columns = [it if it.name in roles.kinds else zero_and_one_as_symbols(it) for it in table.attributes]
-    table = replace(table, attributes=columns)
-    if sheet.repeats is not None and needs_class:
-        if not sheet.repeats.any():
-            raise InduceError("every row has a weight of 0", sheet.source)
-        notices.append("each row counts as many times as its weight says")
-        table = table.take(np.repeat(np.arange(len(table)), sheet.repeats))
-    return table
+    return replace(table, attributes=columns)
