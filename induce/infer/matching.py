@@ -1,7 +1,6 @@
 """Which rules of a list hold, when the first that holds wins."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -49,18 +48,21 @@ def _as_set(words: Array) -> RuleSet:
     return int.from_bytes(words.astype("<u8").tobytes(), "little")
 
 
+def _as_words(rules: RuleSet, word_count: int) -> Array:
+    return np.frombuffer(rules.to_bytes(8 * word_count, "little"), "<u8")
+
+
 class Tests:
     """What one subject does to the rules."""
 
-    def __init__(self, domain: Domain, uses: Sequence[tuple[int, Condition]], rule_count: int) -> None:
-        self.domain = domain
-        self.testing: dict[Condition, RuleSet] = {}
+    def __init__(self, domain: Domain, testing: Mapping[Condition, RuleSet], word_count: int) -> None:
+        self.domain, self.testing = domain, testing
         # The rules that each cell makes false, 64 to a word: by plain tests, and by tests with `?`.
-        self._false = np.zeros((2, (rule_count + 63) // 64, domain.size + 1), np.uint64)
-        for position, condition in uses:
-            self.testing[condition] = self.testing.get(condition, 0) | only(position)
-            words = self._false[int(condition.mentions_unknown), position // 64, :-1]
-            words |= ~domain.holds(condition) * np.uint64(1 << position % 64)
+        self._false = np.zeros((2, word_count, domain.size + 1), np.uint64)
+        for condition, rules in testing.items():
+            words = _as_words(rules, word_count)
+            used = words.nonzero()[0]
+            self._false[int(condition.mentions_unknown), used, :-1] |= words[used, None] * ~domain.holds(condition)
         self._false[0, :, UNKNOWN] = 0
         self.words: Array = self._false[0] | self._false[1]
         """The rules that each cell makes false. The last column, for any belief, has none."""
@@ -96,14 +98,19 @@ class Matcher:
     def __init__(self, kb: KnowledgeBase, rules: Sequence[Rule], domains: Mapping[str, Domain]) -> None:
         self.size = len(rules)
         self.everything = only(self.size) - 1
-        uses: dict[Subject, list[tuple[int, Condition]]] = {}
+        self._word_count = (self.size + 63) // 64
+        users: dict[Condition, RuleSet] = {}
         for position, rule in enumerate(rules):
+            itself = only(position)
             for test in rule.conditions:
-                subject = subject_of(kb, test)
-                uses.setdefault(subject, []).append((position, test if isinstance(subject, str) else IS_TRUE))
+                users[test] = users.get(test, 0) | itself
+        testing: dict[Subject, dict[Condition, RuleSet]] = {}
+        for test, using in users.items():
+            subject = subject_of(kb, test)
+            testing.setdefault(subject, {})[test if isinstance(subject, str) else IS_TRUE] = using
         self.tests = {
-            subject: Tests(domains[subject] if isinstance(subject, str) else TRUTH, used, self.size)
-            for subject, used in uses.items()
+            subject: Tests(domains[subject] if isinstance(subject, str) else TRUTH, tests, self._word_count)
+            for subject, tests in testing.items()
         }
 
     def standing(self, codes: Sequence[int]) -> Standing:
@@ -168,17 +175,13 @@ class Matcher:
         doubtful = np.flatnonzero(undecided.any(1))
         return holders, doubtful + start, undecided[doubtful]
 
-    @cached_property
-    def _word_count(self) -> int:
-        return (self.size + 63) // 64
-
     def _distinctions(self, codes: Sequence[Array], holders: Array, rows: Array, undecided: Array) -> Iterator[Array]:
         """What two of the doubtful rows must share to have the same standing."""
         yield holders[rows]
         yield from undecided.T
         for tests, column in zip(self.tests.values(), codes, strict=True):
             if (is_open := tests.domain.is_open(here := column[rows])).any():
-                tested = np.frombuffer(tests.tested.to_bytes(8 * self._word_count, "little"), "<u8")
+                tested = _as_words(tests.tested, self._word_count)
                 yield np.where(is_open & (undecided & tested).any(1), np.maximum(here - tests.domain.size + 1, 0), -1)
 
     def endings(self, live: RuleSet, doubts: Sequence[Doubt], alike: Mapping[RuleSet, RuleSet]) -> Iterator[RuleSet]:

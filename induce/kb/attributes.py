@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from induce.kb.model import KnowledgeBase
 
 YES_AND_NO = (("yes", "no"), ("true", "false"))
+Formulas = list[tuple[Rule | None, Formula]]
 
 
 def fault_in(rule: Rule | None, cause: str) -> InduceError:
@@ -79,9 +80,8 @@ def _stated_kinds(kb: "KnowledgeBase", tests: Mapping[str, Mapping[Condition, No
     return kinds
 
 
-def _settle_formulas(kb: "KnowledgeBase", kinds: dict[str, Kind]) -> set[str]:
+def _settle_formulas(kb: "KnowledgeBase", formulas: Formulas, kinds: dict[str, Kind]) -> set[str]:
     """Give a kind to all that formulas name or conclude. The result is those that could as well be dates."""
-    formulas = list(_formulas(kb))
     pairs = [sides for _, formula in formulas for sides in _differences(formula)]
     uses = Counter(part.name for _, formula in formulas for part in parts(formula) if isinstance(part, Name))
     paired = Counter(side.name for sides in pairs for side in sides if isinstance(side, Name))
@@ -108,8 +108,8 @@ def _settle_formulas(kb: "KnowledgeBase", kinds: dict[str, Kind]) -> set[str]:
     return free
 
 
-def _check_formulas(kb: "KnowledgeBase", kinds: Mapping[str, Kind]) -> None:
-    for rule, formula in _formulas(kb):
+def _check_formulas(kb: "KnowledgeBase", formulas: Formulas, kinds: Mapping[str, Kind]) -> None:
+    for rule, formula in formulas:
         try:
             kind = kind_of(formula, kinds)
         except InduceError as fault:
@@ -146,10 +146,10 @@ def describe_attributes(kb: "KnowledgeBase") -> dict[str, Attribute]:
     tests: dict[str, dict[Condition, None]] = {}
     for condition in kb.conditions():
         tests.setdefault(condition.attribute, {})[condition] = None
-    kinds = _stated_kinds(kb, tests)
-    or_date = _settle_formulas(kb, kinds)
-    _check_formulas(kb, kinds)
-    in_formulas = names_in(*(formula for _, formula in _formulas(kb)))
+    kinds, formulas = _stated_kinds(kb, tests), list(_formulas(kb))
+    or_date = _settle_formulas(kb, formulas, kinds)
+    _check_formulas(kb, formulas, kinds)
+    in_formulas = names_in(*(formula for _, formula in formulas))
 
     def describe(name: str) -> Attribute:
         kind, conditions, rules = kinds.get(name, Kind.SYMBOL), tuple(tests.get(name, ())), kb.rules_for.get(name, [])

@@ -9,6 +9,7 @@ from induce.kb.attributes import fault_in
 from induce.kb.entries import Amount, Rule
 from induce.kb.formula import names_in
 from induce.kb.model import KnowledgeBase
+from induce.kb.record import with_edits_marked
 from induce.values import Kind
 from induce.words import listing, quoted, suggestion
 
@@ -46,7 +47,7 @@ def _declaration_faults(kb: KnowledgeBase) -> list[tuple[str, str, str]]:
 def _check_rule(kb: KnowledgeBase, rule: Rule) -> None:
     if isinstance(rule.conclusion, Amount) != kb.is_summed(rule.attribute):
         raise fault_in(rule, f"{quoted(rule.attribute)} is both concluded and added to; it can only be one of those")
-    for name in names_in(rule.formula, *(test.formula for test in rule.conditions)):
+    for name in names_in(*rule.formulas) if kb.collected else ():
         if name in kb.collected:
             raise fault_in(rule, f"{quoted(name)} is a list of values, so it cannot be used in arithmetic")
     for test in rule.conditions:
@@ -57,8 +58,7 @@ def _check_rule(kb: KnowledgeBase, rule: Rule) -> None:
 def _check_for_circles(kb: KnowledgeBase) -> None:
     """Plain rules may go round in a circle, and leave it unknown. A formula that needs itself is a mistake."""
     by_formula = {
-        name: names_in(*(it for rule in rules for it in (rule.formula, *(test.formula for test in rule.conditions))))
-        for name, rules in kb.rules_for.items()
+        name: names_in(*(it for rule in rules for it in rule.formulas)) for name, rules in kb.rules_for.items()
     }
     try:
         TopologicalSorter(by_formula).prepare()
@@ -70,9 +70,10 @@ def _check_for_circles(kb: KnowledgeBase) -> None:
 
 
 def consistent(kb: KnowledgeBase, places: Places | None = None) -> KnowledgeBase:
-    """The same base, or an error that names the first thing in it that contradicts another."""
+    """The base with its hand edits marked, or an error that names the first thing in it to contradict another."""
     if not kb.rules:
         raise InduceError("there are no rules in this file")
+    kb = with_edits_marked(kb)
     for keyword, name, cause in _declaration_faults(kb):
         file, line = (places or {}).get((keyword, name), ("", None))
         raise InduceError(cause, file or None, line)

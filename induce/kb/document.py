@@ -1,7 +1,7 @@
 """One `.kb` file as it was written, so that a tool can change some entries and leave the rest."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -13,6 +13,14 @@ _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _STRING_OR_COMMENT = re.compile(r'(?<!\S)"(?:[^"\\\n]|\\.)*+"|(\(\*[\s\S]*?\*\))')
 
 
+class Span(NamedTuple):
+    """Part of one line. Lines and columns count from 1, and `end` is the column after it."""
+
+    line: int
+    start: int
+    end: int
+
+
 class Entry(NamedTuple):
     keyword: str
     """`RULE`, or the word that opens a declaration."""
@@ -22,6 +30,8 @@ class Entry(NamedTuple):
     """For a rule, a Rule for each of its conclusions."""
     first_line: int
     last_line: int
+    evidence: tuple[Span, ...] = ()
+    """For each conclusion, where its evidence is, or an empty span where it would go."""
 
     @property
     def rules(self) -> tuple[Rule, ...]:
@@ -43,6 +53,15 @@ class Document:
 
     def comments_in(self, entry: Entry) -> list[str]:
         return [comment for comment in _STRING_OR_COMMENT.findall(self.text_of(entry)) if comment]
+
+    def with_evidence(self, entry: Entry, texts: Sequence[str | None]) -> str:
+        """The text of a rule with other evidence for each conclusion; None leaves one as it is."""
+        lines = self.lines[entry.first_line - 1 : entry.last_line]
+        for (number, start, end), text in zip(entry.evidence, texts, strict=True):
+            if text is not None:
+                line = lines[number - entry.first_line]
+                lines[number - entry.first_line] = line[: start - 1] + " " * (start == end) + text + line[end - 1 :]
+        return "".join(lines)
 
     def edited(self, replacements: Mapping[int, str], ending: str = "") -> str:
         """The text with the entries at some positions replaced, and more added at the end. All else is kept exactly."""

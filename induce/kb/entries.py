@@ -96,6 +96,11 @@ class Rule(NamedTuple):
         return None if isinstance(self.conclusion, str) else self.conclusion
 
     @property
+    def formulas(self) -> list[Formula]:
+        """Those of its comparisons, and its own."""
+        return [formula for formula in (*[test.formula for test in self.conditions], self.formula) if formula]
+
+    @property
     def value(self) -> str:
         """The value that it concludes, or the text of its formula."""
         if isinstance(self.conclusion, str):
@@ -121,7 +126,7 @@ class Rule(NamedTuple):
         names, numbers = [name for name, _ in others], [number for _, number in others]
         if right > decided:
             return "a rule cannot get more cases right than it decided"
-        if len(set(names)) < len(names) or self.conclusion in names or not all(map(math.isfinite, numbers)):
+        if len(set(names)) < len(names) or not all(map(math.isfinite, numbers)):
             return "this evidence counts something twice, or has a number that is too large"
         if not isinstance(self.conclusion, str):
             allowed = ("mean", "spread") if isinstance(self.conclusion, Amount) else ("low", "high")

@@ -7,7 +7,7 @@ from lark import Lark, Token, Transformer, UnexpectedInput, v_args
 
 from induce.errors import InduceError
 from induce.files import unix_lines
-from induce.kb.document import RULE, Document, Entry
+from induce.kb.document import RULE, Document, Entry, Span
 from induce.kb.entries import Amount, Conclusion, Condition, Interval, Op, Risk, Rule
 from induce.kb.formula_parser import formulas_of
 from induce.kb.syntax_errors import explain
@@ -26,17 +26,19 @@ from induce.parsing import load_parser
 from induce.words import quoted
 
 _UNNUMBERED = -1
+Concluded = tuple[Rule, Span]
 
 
 def _entry(keyword: Token, key: object, content: object, last: Token) -> Entry:
     return Entry(keyword.type.title(), key, content, keyword.line or 1, last.end_line or 1)
 
 
-def _conclusion(name: str, conclusion: Conclusion, counts: Token | None) -> Rule:
+def _conclusion(name: str, conclusion: Conclusion, last: Token, counts: Token | None) -> Concluded:
     rule = Rule(_UNNUMBERED, (), name, conclusion, evidence_of(counts))
     if counts and (cause := rule.evidence_fault):
         raise fault_at(counts, cause)
-    return rule
+    start, end = (counts.column, counts.end_column) if counts else (last.end_column, last.end_column)
+    return rule, Span((counts or last).end_line or 1, start or 1, end or 1)
 
 
 @v_args(inline=True)
@@ -50,16 +52,21 @@ class _Builder(Transformer[Token, list[Entry]]):
         return digits
 
     def rule(
-        self, label: Token | None, keyword: Token, tests: tuple[Condition, ...], results: tuple[Rule, ...], end: Token
+        self,
+        label: Token | None,
+        keyword: Token,
+        tests: tuple[Condition, ...],
+        results: tuple[Concluded, ...],
+        end: Token,
     ) -> Entry:
         number = _UNNUMBERED if label is None else int(label)
         rules = tuple(
             rule._replace(number=number, conditions=tests, line=keyword.line, continues=position > 0)
-            for position, rule in enumerate(results)
+            for position, (rule, _) in enumerate(results)
         )
-        return Entry(RULE, None, rules, (label or keyword).line or 1, end.line or 1)
+        return Entry(RULE, None, rules, (label or keyword).line or 1, end.line or 1, tuple(span for _, span in results))
 
-    def otherwise(self, label: Token | None, keyword: Token, results: tuple[Rule, ...], end: Token) -> Entry:
+    def otherwise(self, label: Token | None, keyword: Token, results: tuple[Concluded, ...], end: Token) -> Entry:
         return self.rule(label, keyword, (), results, end)
 
     def let(self, label: Token | None, keyword: Token, text: Token, counts: Token | None, end: Token) -> Entry:
@@ -68,18 +75,18 @@ class _Builder(Transformer[Token, list[Entry]]):
     def add(self, label: Token | None, text: Token, counts: Token | None, end: Token) -> Entry:
         return self.rule(label, text, (), (self.concludes_amount(text, counts),), end)
 
-    def concludes_value(self, name: Token, value: Token, counts: Token | None) -> Rule:
-        return _conclusion(name_of(name), value_of(value), counts)
+    def concludes_value(self, name: Token, value: Token, counts: Token | None) -> Concluded:
+        return _conclusion(name_of(name), value_of(value), value, counts)
 
-    def concludes_number(self, text: Token, counts: Token | None) -> Rule:
+    def concludes_number(self, text: Token, counts: Token | None) -> Concluded:
         target: Any
         target, formula = formulas_of(text, "calculation")
-        return _conclusion(target.name, formula, counts)
+        return _conclusion(target.name, formula, text, counts)
 
-    def concludes_amount(self, text: Token, counts: Token | None) -> Rule:
+    def concludes_amount(self, text: Token, counts: Token | None) -> Concluded:
         target: Any
         formula, target = formulas_of(text, "addition")
-        return _conclusion(target.name, Amount(formula), counts)
+        return _conclusion(target.name, Amount(formula), text, counts)
 
     def is_value(self, name: Token, value: Token, or_unknown: Token | None) -> Condition:
         return self.is_one_of(name, (value_of(value),), or_unknown)
@@ -100,7 +107,7 @@ class _Builder(Transformer[Token, list[Entry]]):
         return Condition(name_of(name), Op.KNOWN)
 
     def compares(self, name: Token, sign: Token, text: Token, or_unknown: Token | None) -> Condition:
-        if found := constant(text):
+        if found := constant(text.value):
             return Condition(name_of(name), Op(sign.value), (), found[0], found[1], bool(or_unknown), found[2])
         refuse_run_on(text)
         return Condition(name_of(name), Op(sign.value), or_unknown=bool(or_unknown), formula=formulas_of(text)[0])
@@ -163,7 +170,7 @@ def _numbered(entries: tuple[Entry, ...]) -> tuple[Entry, ...]:
 
 def _refuse_repeats(entries: tuple[Entry, ...]) -> None:
     seen = set()
-    for keyword, key, _, line, _ in entries:
+    for keyword, key, _, line, *_ in entries:
         if keyword != RULE and (keyword, key) in seen:
             name = key[0] if keyword == "Advice" else key
             raise InduceError(f"this is a second {keyword} for {quoted(name)}", line=line)

@@ -65,7 +65,8 @@ class KnowledgeBase:
         """For each concluded attribute, those that its rules, its `Risk` and its `Interval` name."""
         needs = {}
         for name, rules in self.rules_for.items():
-            named = [other for rule in rules for other in rule.names]
+            parts = dict.fromkeys(part for rule in rules for part in (*rule.conditions, rule.formula) if part)
+            named = [other for it in parts for other in (it.names if isinstance(it, Condition) else names_in(it))]
             named += names_in(self.risks[name].formula) if name in self.risks else ()
             named += [other for other in names_in(*self.intervals.get(name, ())) if other != name]
             needs[name] = tuple(dict.fromkeys(named))

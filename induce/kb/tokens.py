@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from functools import lru_cache
 
 from lark import Token
 
@@ -58,6 +59,7 @@ def literal_of(token: Token) -> str:
     return token[:-1].strip("\n").rstrip()
 
 
+@lru_cache(maxsize=4096)
 def constant(text: str) -> tuple[float, Kind, str] | None:
     """A number, date or time standing alone: its value, its kind and its unit."""
     text = tidy(text)
@@ -103,6 +105,6 @@ def range_of(token: Token) -> Range:
 
 
 def cost_of(token: Token) -> float:
-    if (found := constant(token)) is None or found[1] is not Kind.NUMBER or found[0] < 0:
+    if (found := constant(token.value)) is None or found[1] is not Kind.NUMBER or found[0] < 0:
         raise fault_at(token, f"a cost is a number, 0 or more, and not {quoted(token)}")
     return found[0]
