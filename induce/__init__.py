@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from induce.api.arguments import InduceWarning as InduceWarning
-    from induce.api.classifier import InduceClassifier as InduceClassifier
     from induce.api.clusters import Clusters as Clusters
     from induce.api.clusters import find_clusters as find_clusters
     from induce.api.clusters import generate_clusters as generate_clusters
+    from induce.api.estimators import InduceClassifier as InduceClassifier
+    from induce.api.estimators import InduceRegressor as InduceRegressor
     from induce.api.networks import Memory as Memory
     from induce.api.networks import Network as Network
     from induce.api.networks import load_network as load_network
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from induce.api.networks import train_perceptron as train_perceptron
     from induce.api.rules import Rules as Rules
     from induce.api.rules import build as build
+    from induce.api.rules import describe as describe
     from induce.api.rules import load as load
     from induce.api.rules import parse as parse
     from induce.api.searches import decode_number as decode_number
@@ -34,10 +36,10 @@ if TYPE_CHECKING:
 
 _NAMES = {
     "api.arguments": "InduceWarning",
-    "api.classifier": "InduceClassifier",
+    "api.estimators": "InduceClassifier InduceRegressor",
     "api.clusters": "Clusters find_clusters generate_clusters",
     "api.networks": "Memory Network load_network store_patterns train_network train_perceptron",
-    "api.rules": "Rules build load parse",
+    "api.rules": "Rules build describe load parse",
     "api.searches": "decode_number find_tour make_number maximise measure_tour select_attributes",
     "errors": "InduceError",
     "infer.consultation": "Consultation",

@@ -17,13 +17,14 @@ MAY_IMPORT = {
     "infer": {"tables", "kb"},
     "learn": FOR_RULES,
     "assess": FOR_RULES | {"learn"},
+    "upkeep": FOR_RULES | {"learn"},
     "verify": FOR_RULES,
     "export": FOR_RULES,
     "genetic": LEARNING,
     "neural": LEARNING,
     "cluster": LEARNING,
     "fuzzy": {"tables"},
-    "api": LEARNING | {"verify", "export", "genetic", "neural", "cluster"},
+    "api": LEARNING | {"upkeep", "verify", "export", "genetic", "neural", "cluster"},
 }
 
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from induce.api.arguments import PLAIN_READING, Path, table_in, warn, with_target, writable
+from induce.api.arguments import PLAIN_READING, Path, path_or_sheet, table_in, warn, with_target, writable
 from induce.api.arguments import InduceWarning as InduceWarning
 from induce.api.frames import class_type_of, like, sheet_of, text_of, with_class_type
 from induce.files import replacing
@@ -15,9 +15,14 @@ from induce.infer.results import engines_for, result_columns
 from induce.kb.model import KnowledgeBase
 from induce.kb.storage import Stored, open_kb, stored_in_text, text_for
 from induce.learn.building import build_model
+from induce.learn.record import history, recorded
 from induce.learn.settings import Settings
 from induce.learn.suspicions import suspicions
+from induce.tables.describing import Description, describe_sheet, describe_source
+from induce.tables.reading import open_source
 from induce.tables.table import ReadOptions, Table, listed
+from induce.upkeep.fitting import table_for
+from induce.upkeep.relearning import Relearned, goal_to_relearn, relearn
 from induce.verify.check import check
 from induce.verify.diff import Comparison, diff
 from induce.verify.findings import Finding
@@ -42,6 +47,8 @@ class Rules:
     def __init__(self, kb: KnowledgeBase | Stored) -> None:
         self._stored = kb if isinstance(kb, Stored) else Stored(kb, None, [])
         self.kb = self._stored.kb
+        self.changes: Relearned | None = None
+        """What `relearn` did, if it made these rules."""
         self._class_type: Any = None
         """The type of the class in the frame that the rules were learned from."""
 
@@ -76,6 +83,19 @@ class Rules:
                 columns[at] = with_class_type(columns[at], cases.scores.classes, own_type)
         return like(data, columns)
 
+    def relearn(
+        self, data: Any, *, recount: bool = False, goal: str | None = None, reading: ReadOptions = PLAIN_READING
+    ) -> "Rules":
+        """New rules, as `induce relearn` gives them. Their `changes` says what came of it."""
+        name = goal_to_relearn(self.kb, goal)
+        past, given = history(self.kb, name), path_or_sheet(data, reading)
+        cases = open_source(given, reading) if isinstance(given, str) else given
+        result = relearn(self._stored, name, table_for(self.kb, cases, past.reading, reading), past, recount)
+        warn(result.notices)
+        rules = Rules(result.stored)
+        rules.changes, rules._class_type = result, self._class_type
+        return rules
+
     def consult(self, given: Mapping[str, Answer] | None = None, *, goal: str | None = None) -> Consultation:
         session = Consultation(self.kb, goal, given)
         warn(session.notices)
@@ -95,10 +115,10 @@ class Rules:
         return diff(self.kb, new.kb, goal, unknowns, effort)
 
 
-def learn_from(table: Table, settings: Settings) -> Rules:
+def learn_from(table: Table, settings: Settings, reading: ReadOptions = PLAIN_READING) -> Rules:
     model = build_model(table, settings)
     warn([*table.notices, *suspicions(table), *model.warnings])
-    return Rules(model.kb)
+    return Rules(recorded(model, table, settings, reading))
 
 
 def build(
@@ -125,10 +145,23 @@ def build(
     risk = risk if risk is None or isinstance(risk, bool) else text_of(risk)
     controls = max_rules, max_depth, effort, balance, seed, risk, miss_cost, question_costs
     rules = learn_from(
-        table_in(data, reading), Settings(method, exact, *controls, listed(increasing), listed(decreasing))
+        table_in(data, reading), Settings(method, exact, *controls, listed(increasing), listed(decreasing)), reading
     )
     rules._class_type = class_type_of(data, rules.kb.goals[0])
     return rules
+
+
+def describe(data: Any, target: str | int | None = None, *, reading: ReadOptions = PLAIN_READING) -> Description:
+    """How a path or a frame is read, and what is in it, as `induce describe` shows."""
+    reading = with_target(reading, target)
+    given = path_or_sheet(data, reading)
+    found = (
+        describe_source(open_source(given, reading), reading)
+        if isinstance(given, str)
+        else describe_sheet(given, reading)
+    )
+    warn(found.notices)
+    return found
 
 
 def load(path: Path, encoding: str | None = None) -> Rules:

@@ -13,6 +13,7 @@ from induce.files import STANDARD_STREAM
 from induce.kb.writer import kb_text
 from induce.learn.building import Model, build_model
 from induce.learn.methods import METHODS
+from induce.learn.record import recorded
 from induce.learn.settings import Settings
 from induce.learn.summary import model_tree_lines, summary, tree_text
 from induce.learn.suspicions import suspicions
@@ -91,7 +92,7 @@ def build(
     cases = read_table(table, reading)
     model = learn(cases, settings)
     results = {tree_file: tree_text(model)} if tree_file else {}
-    results.setdefault(output or STANDARD_STREAM, kb_text(model.kb))
+    results.setdefault(output or STANDARD_STREAM, kb_text(recorded(model, cases, settings, reading)))
     printed = results.pop(STANDARD_STREAM, "")
     # Files come first, because a closed pipe ends the command.
     for path, text in results.items():

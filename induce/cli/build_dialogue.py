@@ -6,6 +6,7 @@ from induce.cli import streams
 from induce.cli.build import learn
 from induce.errors import InduceError
 from induce.kb.writer import kb_text
+from induce.learn.record import recorded
 from induce.learn.settings import Settings
 from induce.learn.summary import summary, tree_text
 from induce.tables.reading import input_paths, read_table
@@ -46,6 +47,6 @@ def run_dialogue(reading: ReadOptions, settings: Settings, force: bool) -> None:
                 streams.say(line.message)
             if model.tree:
                 _offer("tree", tree_text(model), inputs, force)
-            _offer("rules", kb_text(model.kb), inputs, force)
+            _offer("rules", kb_text(recorded(model, table, settings, reading)), inputs, force)
     except EOFError:
         streams.show()

@@ -44,7 +44,7 @@ def _open(path: str, reading: ReadOptions) -> tuple[Stored, "Table | None"]:
     table = table_from(source, reading)
     kb = learn(table, Settings()).kb
     streams.say(f"{table.overview}. Learned {count(kb.rule_count, 'rule')}.")
-    return Stored(kb, None, [path]), table
+    return Stored(kb, None, [source.path]), table
 
 
 def _saved_answers(path: str) -> dict[str, Any]:
@@ -103,6 +103,7 @@ def _more_input_waits() -> bool:
 @click.option("--given", multiple=True, metavar="ATTR=VALUE", help="An answer known beforehand; ? is unknown.")
 @click.option("--save", type=FILE, metavar="FILE", help="Save the answers.")
 @click.option("--replay", type=FILE, metavar="FILE", help="Start from saved answers.")
+@click.option("--examples", type=FILE, metavar="FILE", help="Where should be VALUE adds a case, if not to the table.")
 @json_option
 @table_options
 @output_options
@@ -114,6 +115,7 @@ def consult(
     given: tuple[str, ...],
     save: str | None,
     replay: str | None,
+    examples: str | None,
     as_json: bool,
     reading: ReadOptions,
     output: str | None,
@@ -122,7 +124,8 @@ def consult(
     """Answer only the questions that matter, and get a conclusion.
 
     At any question: why, ? (don't know), back, help or quit. After the result: how,
-    why not VALUE, or what if NAME is VALUE. Piped input gives one answer a line.
+    why not VALUE, what if NAME is VALUE, or should be VALUE, which adds the case to the
+    examples. Piped input gives one answer a line.
 
     \b
     Example:
@@ -131,7 +134,9 @@ def consult(
     """
     from induce.tables.reading import input_paths
 
-    streams.claim_outputs([output, save], [find_kb(source), *input_paths(source), replay, STANDARD_STREAM], force)
+    streams.claim_outputs(
+        [output, save], [find_kb(source), *input_paths(source), replay, examples, STANDARD_STREAM], force
+    )
     (kb, _, paths), table = _open(source, reading)
     streams.claim_outputs([output, save], paths, force=True)
     menus = {column.name: column.values for column in table.attributes} if table else None
@@ -170,7 +175,7 @@ def consult(
     try:
         conclude()
         if streams.is_interactive() or (not sys.stdin.isatty() and _more_input_waits()):
-            discuss(session, conclude, tell)
+            discuss(session, conclude, tell, examples or (paths[0] if table else None), reading)
     except Abandoned as reason:
         streams.show(str(reason))
         results.clear()

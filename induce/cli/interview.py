@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable
 
 from induce.cli import keyboard, streams
-from induce.cli.replies import Reply, Word, is_numbered, menu_of, understand
-from induce.errors import InduceError
+from induce.cli.replies import SOMETHING_ELSE, Reply, Word, is_numbered, menu_of, understand
+from induce.errors import InduceError, option
 from induce.infer import explanations
 from induce.infer.consultation import Consultation
 from induce.infer.prompts import Prompt
+from induce.tables.table import ReadOptions
 from induce.words import count, fold, listing
 
 _LONGEST_MENU = 40
@@ -23,6 +24,7 @@ _AFTERWARDS = """\
   how                     the proof
   why not VALUE           what stands in the way of another conclusion
   what if NAME is VALUE   change one answer and keep the rest
+  should be VALUE         add this case, with the right answer, to the examples
   back                    take back the last answer
   quit                    finish (or just press Enter)"""
 
@@ -52,7 +54,7 @@ def _ask(session: Consultation, prompt: Prompt) -> Reply | None:
         except EOFError:
             raise Abandoned(f"The input ended before an answer for {prompt.attribute}.") from None
         except InduceError as fault:
-            streams.show(str(fault), fg="yellow")
+            streams.show(fault.message, fg="yellow")
             continue
         if isinstance(reply, Reply):
             return reply
@@ -103,14 +105,42 @@ def _what_if(session: Consultation, text: str) -> bool:
     raise fault or InduceError("name the answer to change")
 
 
-def discuss(session: Consultation, conclude: Callable[[], None], tell: Callable[[list[str]], None]) -> None:
-    """Take `how`, `why not` and `what if` until the user has had enough. `conclude` finds and gives a new result."""
+def _teach(session: Consultation, text: str, examples: str | None, reading: ReadOptions) -> None:
+    from induce.upkeep.teaching import Lesson
+
+    if examples is None:
+        raise InduceError(f"there is no file to add this case to; name one with {option('examples', 'FILE')}")
+    answers = {
+        name: session.answer_text(name) for name, it in session.answers.items() if it not in (None, SOMETHING_ELSE)
+    }
+    lesson = Lesson(session, answers, text, examples, reading)
+    streams.warn(*lesson.notices)
+    streams.show(f"The case is: {lesson}.")
+    if (keyboard.read(f"Add it to {examples}? [y/N] ", ["yes", "no"]).strip().lower() or "no") not in ("y", "yes"):
+        streams.show("Nothing was added.")
+        return
+    lesson.append()
+    streams.show(f"Added. Learning from {examples} again, as induce relearn does, will take it in.")
+
+
+def discuss(
+    session: Consultation,
+    conclude: Callable[[], None],
+    tell: Callable[[list[str]], None],
+    examples: str | None,
+    reading: ReadOptions,
+) -> None:
+    """Take what may follow a result, until the user has had enough. `conclude` finds and gives a new one."""
     interactive = streams.is_interactive()
     if interactive:
-        streams.say("\nType how, why not VALUE, what if, or back; Enter finishes.", dim=True)
+        streams.say("\nType how, why not VALUE, what if, should be VALUE, or back; Enter finishes.", dim=True)
     while True:
         try:
-            typed = keyboard.read("> ", ["how", "why not ", "what if "]) if interactive else streams.read_line("")
+            typed = (
+                keyboard.read("> ", ["how", "why not ", "what if ", "should be "])
+                if interactive
+                else streams.read_line("")
+            )
             words = fold(typed or "").removeprefix("/")
             rest = " ".join((typed or "").split()[2:])
             if words in ("", "quit"):
@@ -119,6 +149,8 @@ def discuss(session: Consultation, conclude: Callable[[], None], tell: Callable[
                 tell(list(map(str, explanations.how(session))))
             elif words.startswith("why not"):
                 tell(list(map(str, explanations.why_not(session, rest))))
+            elif words.startswith("should be"):
+                _teach(session, rest, examples, reading)
             elif words.startswith("what if") or words == "back":
                 if _go_back(session) if words == "back" else _what_if(session, rest):
                     conclude()
@@ -129,4 +161,4 @@ def discuss(session: Consultation, conclude: Callable[[], None], tell: Callable[
         except EOFError:
             return
         except InduceError as fault:
-            streams.show(str(fault), fg="yellow")
+            streams.show(fault.message, fg="yellow")

@@ -18,6 +18,7 @@ COMMANDS = {
     "predict": "Score a file of cases with a knowledge base.",
     "describe": "Show how a table is read, and what is in it.",
     "evaluate": "Measure accuracy on cases that the learner has not seen.",
+    "relearn": "Learn a knowledge base again from new cases, keeping every edit.",
     "check": "Find gaps, dead rules and other faults in a knowledge base.",
     "diff": "Show where two knowledge bases conclude differently.",
     "export": "Write the rules as Python, SQL, a web page, a picture and more.",

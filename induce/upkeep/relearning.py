@@ -1,0 +1,186 @@
+"""Learning a base again, or counting its evidence again, without losing an edit."""
+
+from collections.abc import Container, Iterable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from induce.errors import InduceError, option
+from induce.kb.model import KnowledgeBase, Rule
+from induce.kb.record import COUNTED, DECLARATIONS, LIST, REMOVED, RULES, Record, rule_fingerprint
+from induce.kb.storage import Stored, stored_in_text
+from induce.kb.writer import condition_text, kb_text, result_text
+from induce.learn.model import Model
+from induce.learn.record import History, declaration_fingerprints, record_of, size_lines
+from induce.learn.settings import Progress, unwatched
+from induce.learn.source import TableSource
+from induce.tables.table import Array, Table
+from induce.upkeep.around import EditedBase
+from induce.upkeep.counting import evidence_for, recounted, says_the_same, scores_on
+from induce.upkeep.fitting import fitted
+from induce.upkeep.judging import errors, is_better
+from induce.upkeep.rewriting import Rewrite
+from induce.words import count, listing, on_lines, quoted
+
+_CHANGES_SHOWN = 8
+
+
+class Relearned(NamedTuple):
+    stored: Stored
+    removed: list[Rule]
+    added: list[Rule]
+    kept_by_hand: int
+    recounted: int
+    """How many rules that stayed have new evidence."""
+    fixed: list[int]
+    broken: list[int]
+    """Lines of the table. For a number, those whose error fell or rose by more than the old rules' mean error."""
+    notices: list[str]
+
+    def summary(self) -> Iterator[str]:
+        if self.removed or self.added:
+            yield f"The new rules are better: {count(len(self.removed), 'rule')} went, and {len(self.added):,} came."
+            for sign, rules in ("-", self.removed), ("+", self.added):
+                yield from (f"  {sign} {_in_one_line(rule)}" for rule in rules[:_CHANGES_SHOWN])
+                yield from [f"  {sign} and {len(rules) - _CHANGES_SHOWN:,} more"] * (len(rules) > _CHANGES_SHOWN)
+        elif self.recounted:
+            yield f"The rules stay as they are. The evidence of {count(self.recounted, 'rule')} was counted again."
+        else:
+            yield "Nothing has changed."
+        if self.kept_by_hand:
+            yield f"Kept {count(self.kept_by_hand, 'rule')} that a person added or changed."
+        if self.removed or self.added or self.fixed or self.broken:
+            for title, lines in ("Fixed", self.fixed), ("Broken", self.broken):
+                yield f"{title}: {count(len(lines), 'case')}" + (f" ({on_lines(lines, 10)})." if lines else ".")
+
+
+def _in_one_line(rule: Rule) -> str:
+    tests = " and ".join(map(condition_text, rule.conditions))
+    return f"{rule.label}: if {tests} then {result_text(rule)}" if tests else f"{rule.label}: {result_text(rule)}"
+
+
+def goal_to_relearn(kb: KnowledgeBase, wanted: str | None) -> str:
+    """The goal that was learned, even if rules written by hand now build on it."""
+    counted = [name for name, rules in kb.rules_for.items() if any(rule.evidence for rule in rules)]
+    choices = [name for name in kb.learned if name in kb.rules_for] or counted
+    if wanted is None and len(choices) > 1:
+        raise InduceError(f"{listing(map(quoted, choices))} were each learned; choose one with {option('goal')}")
+    goal = kb.choose_goal(wanted or next(iter(choices), None))
+    if goal in kb.collected:
+        raise InduceError(f"{quoted(goal)} has several values at once, and such rules are not learned")
+    return goal
+
+
+def _marks(rules: Iterable[Rule]) -> list[str]:
+    return list(map(rule_fingerprint, rules))
+
+
+class _Relearner:
+    def __init__(self, stored: Stored, goal: str, table: Table, history: History) -> None:
+        self.stored = stored if stored.document else stored_in_text(kb_text(stored.kb))
+        assert self.stored.document is not None
+        self.kb, self.goal, self.rewrite = self.stored.kb, goal, Rewrite(self.stored.document)
+        self.settings, self.reading = history.settings, history.reading
+        self.table = TableSource(fitted(table, self.kb, goal)).table
+        if isinstance(risk := self.settings.risk, str) and risk not in self.table.classes.values:
+            raise InduceError(f"no row has the class {quoted(risk)}, whose risk the rules give", table.source)
+        self.base = EditedBase(self.kb, goal, self.table, self.settings)
+        self.old = self.base.countable(self.kb)
+        self.notices = [*table.notices, *self.base.notices]
+
+    def _errors(self, kb: KnowledgeBase) -> Array:
+        return errors(scores_on(self.base.countable(kb), self.goal, self.table), self.table)
+
+    def _is_improvement(self, model: Model, progress: Progress) -> bool:
+        base = self.base
+        has_same_rules = sorted(_marks(base.learned)) == sorted(_marks(model.kb.rules))
+        if has_same_rules and self.kb.risks.get(self.goal) == model.kb.risks.get(self.goal):
+            return False
+        if self.settings.exact:
+            return bool(self._errors(base.around(model.kb)).sum() < self._errors(self.kb).sum())
+        settings = self.settings._replace(method=model.method)
+
+        def relearned(rows: Table) -> KnowledgeBase:
+            return base.countable(base.around(base.learn(rows, settings).kb))
+
+        return is_better(self.old, relearned, base.names, self.table, settings, progress)
+
+    def _write_record(self, record: Record, newly_counted: Container[Rule] = ()) -> None:
+        """Exact rules need none until a person's rules stand among them."""
+        base, had_record = self.base, self.goal in self.kb.learned
+        counted = [
+            it for it in base.by_hand if it in newly_counted or (had_record and it.evidence and not it.unmeasured)
+        ]
+        if had_record or base.by_hand or not self.settings.exact:
+            self.rewrite.set_record(self.goal, record.changed({COUNTED: _marks(counted)}))
+
+    def _record_as_it_stands(self) -> Record:
+        """A base from version 1 gets its record when it is first changed."""
+        base, lines = self.base, size_lines(self.table)
+        if self.goal not in self.kb.learned:
+            lines |= {"method": self.settings.method, "exact": self.settings.exact or None}
+            lines[LIST if self.settings.method == "rules" else RULES] = _marks(
+                it for it in base.rules if it in base.learned
+            )
+            lines[DECLARATIONS] = [it for key, it in declaration_fingerprints(self.kb).items() if key in base.renewable]
+        return base.record.changed(lines)
+
+    def recount(self, with_hand_edits: bool) -> int:
+        rules = set(self.base.rules) if with_hand_edits else self.base.learned
+        evidence = {
+            rule: it
+            for rule, it in evidence_for(self.old, self.goal, self.base.names, self.table).items()
+            if rule in rules and (rule.unmeasured or not says_the_same(rule.evidence, it))
+            # Exact rules have evidence only where they get a row wrong.
+            if not (self.settings.exact and rule.evidence is None and it.right == it.decided)
+        }
+        if evidence:
+            self.rewrite.set_evidence(evidence)
+            self._write_record(self._record_as_it_stands(), evidence)
+        return len(evidence)
+
+    def _replace_by(self, model: Model) -> list[Rule]:
+        base = self.base
+        rules = self.rewrite.numbered(model.kb.rules, base.learned)
+        whole = base.around(replace(model.kb, rules=tuple(rules)))
+        if base.by_hand and not self.settings.exact:
+            # The hand-made rules may leave undecided some of the rows that the new ones were learned from.
+            counted = recounted(base.countable(whole), self.goal, base.names, self.table)
+            rules = [rule for rule in counted.rules if rule.line is None]
+        self.rewrite.replace_rules(base.learned, rules, after=base.leading, before=base.closing)
+        self.rewrite.renew_declarations(self.kb, whole, base.renewable)
+        by_a_person = declaration_fingerprints(self.kb).keys() - base.renewable
+        marks = [mark for key, mark in declaration_fingerprints(whole).items() if key not in by_a_person]
+        record = record_of(model, self.table, self.settings, self.reading)
+        self._write_record(record.changed({DECLARATIONS: marks, REMOVED: base.removed}))
+        return rules
+
+    def relearn(self, progress: Progress) -> tuple[list[Rule], int]:
+        """The new rules, if they are better; and how many of the old ones were counted again, if not."""
+        model = self.base.learn(self.table, self.settings, lambda share: progress(share / 2))
+        self.notices += model.warnings
+        now, then = (
+            {(rule_fingerprint(it), it.evidence) for it in rules} for rules in (model.kb.rules, self.base.learned)
+        )
+        if now == then:
+            return [], 0
+        if self._is_improvement(model, lambda share: progress((1 + share) / 2)):
+            return self._replace_by(model), 0
+        return [], self.recount(with_hand_edits=False)
+
+    def result(self, new_rules: list[Rule], recounted: int) -> Relearned:
+        base, stored = self.base, stored_in_text(str(self.rewrite), path=self.stored.paths[0])
+        before, after = self._errors(self.kb), self._errors(stored.kb)
+        margin = before.mean() if self.kb.attributes[self.goal].calculated else 0
+        fixed, broken = (self.table.lines[gain > margin].tolist() for gain in (before - after, after - before))
+        old_marks, new_marks = set(_marks(base.learned)), set(_marks(new_rules or base.learned))
+        removed = [rule for rule in base.rules if rule in base.learned and rule_fingerprint(rule) not in new_marks]
+        added = [rule for rule in new_rules if rule_fingerprint(rule) not in old_marks]
+        return Relearned(stored, removed, added, len(base.by_hand), recounted, fixed, broken, self.notices)
+
+
+def relearn(
+    stored: Stored, goal: str, table: Table, history: History, recount: bool = False, progress: Progress = unwatched
+) -> Relearned:
+    """With `recount`, the rules all stay, and only their evidence is renewed."""
+    relearner = _Relearner(stored, goal, table, history)
+    return relearner.result(*([], relearner.recount(with_hand_edits=True)) if recount else relearner.relearn(progress))
