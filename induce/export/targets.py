@@ -44,6 +44,10 @@ def export_text(kb: KnowledgeBase, target: str, goal: str | None = None, options
         raise InduceError(f"there is no export called {quoted(target)}; {suggestion(target, TARGETS)}")
     if target == "json":
         return kb_json(kb if goal is None else replace(kb, declared_goals=(kb.choose_goal(goal),)))
+    if target == "html":
+        from induce.export import page
+
+        return page.render(kb, goal, options or ExportOptions())
     engine = Engine(kb, goal)
     if target not in _PICTURES:
         _refuse_circles(engine, target)

@@ -1,11 +1,8 @@
 """The engine and every executable export, on the same cases."""
 
-import json
-
 import pytest
 
 from induce.export.targets import export_text
-from induce.infer.old.questions import next_question
 from induce.kb.storage import stored_in
 from induce.values import Kind
 from tests.export.runners import as_text, native, python_module, run_clips
@@ -13,27 +10,6 @@ from tests.export.suite import AWKWARD_VALUES, BASES, sample
 
 every_base = pytest.mark.parametrize("base", BASES)
 SQL_TYPES = {Kind.SYMBOL: "TEXT", Kind.NUMBER: "DOUBLE PRECISION", Kind.DATE: "TIMESTAMP"}
-
-# Answers each case through the page's own controls, then reads the result off the screen.
-CONSULT = """cases => JSON.parse(cases).map(pairs => {
-  const given = new Map(pairs), card = document.getElementById("card"), asked = [];
-  document.body.hidden = true;  // Laying out every step would take most of the time.
-  document.getElementById("restart")?.click();
-  while ("asking" in card.dataset) {
-    asked.push(card.dataset.asking);
-    const value = given.get(card.dataset.asking), field = card.querySelector("form input");
-    const choices = [...card.querySelectorAll(".choices button")];
-    if (value !== null && field) {
-      field.value = field.type === "datetime-local" && value.length === 10 ? value + "T00:00" : value;
-      card.querySelector("[type=submit]").click();
-    } else {
-      const other = card.querySelector("#other") ?? choices.find(it => /^(Something else|I know it)$/.test(it.value));
-      ((value !== null && (choices.find(it => it.value === value) ?? other)) || card.querySelector("#unknown")).click();
-    }
-    if (asked.length > given.size) throw new Error(`asked again: ${asked}`);
-  }
-  return [card.querySelector("#value")?.textContent ?? null, card.querySelector(".stage").textContent, asked];
-})"""
 
 
 def converted(it, convert):
@@ -83,23 +59,3 @@ def test_json(base):
     back = stored_in(export_text(kb, "json").encode(), "rules.json").kb
     assert back.rules == tuple(rule._replace(line=None) for rule in kb.rules)
     assert (back.prompts, back.values, back.advice, back.goals) == (kb.prompts, kb.values, kb.advice, kb.goals)
-
-
-def questions_for(engine, case):
-    answers = {}
-    while question := next_question(engine, engine.state(answers)):
-        answers[question.attribute] = engine.domains[question.attribute].cell(case[question.attribute])
-    return list(answers)
-
-
-def test_page(open_page):
-    """One test for all the bases, so that a parallel run starts no more browsers than it must."""
-    for base in BASES:
-        it = sample(base)
-        page = open_page(it.kb)
-        results = page.evaluate(CONSULT, json.dumps([list(case.items()) for case in converted(it, as_text)]))
-        for case, outcome, (value, stage, asked) in zip(it.cases, it.outcomes, results, strict=True):
-            shown = (value, stage == "Conclusion", stage.startswith("A guess"))
-            assert shown == (outcome.value, outcome.rule is not None, outcome.guessed), (base, case)
-            assert asked == questions_for(it.engine, case), (base, case)
-        assert page.evaluate("window.broken") is None

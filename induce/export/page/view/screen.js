@@ -1,0 +1,51 @@
+// Drawing the step that the answers lead to.
+
+const card = document.getElementById("card");
+
+/** While an earlier answer is being changed, Back leaves it as it was. */
+function movingButtons(answers, isChanging) {
+  return [
+    trail.moves.length > 0 && button("Back", "B", () => (isChanging ? show() : takeBack()), {id: "back"}),
+    answers.size > 0 && button("Start again", "S", () => makeMove(FRESH_START), {id: "restart"}),
+  ];
+}
+
+function answersView(answers) {
+  const items = [...answers.values()].map(answer => element("li", {},
+    element("button", {type: "button", "aria-describedby": "changing", onclick: () => show(answer.name)},
+      element("span", {className: "soft"}, answer.name), " ", element("b", {}, answerWords(answer)))));
+  return [
+    element("h2", {}, "Your answers"),
+    element("ul", {}, items),
+    element("p", {id: "changing", className: "soft"}, items.length ? "Choose one to change it." : "None yet."),
+  ];
+}
+
+/** The attribute to ask for, if any is left, and the screen. The goals are pursued in turn. */
+function nextStep(answers) {
+  const sessions = [];
+  for (const goal of base.goals) {
+    const session = new Consultation(goal, answers), name = session.path.at(-1)?.name;
+    if (name !== undefined) return [name, questionView(name, answers, session)];
+    sessions.push(session);
+  }
+  return [undefined, resultView(sessions, answers)];
+}
+
+/** Draw the next step, or the question for the answer that is `changing`. */
+function show(changing) {
+  const answers = currentAnswers();
+  const [asking, view] = changing === undefined ? nextStep(answers) : [changing, questionView(changing, answers)];
+  card.replaceChildren(...view.flat(Infinity).filter(Boolean));
+  if (asking === undefined) delete card.dataset.asking;
+  else card.dataset.asking = asking;
+  document.getElementById("answers").replaceChildren(...answersView(answers));
+  const input = card.querySelector("input");
+  scrollTo(0, 0);
+  (input ?? card.querySelector("h2")).focus();
+  input?.select();
+  guardAgainstSecondTap();
+}
+
+history.scrollRestoration = "manual";
+show();
