@@ -60,6 +60,7 @@ class Prices(NamedTuple):
 
 class Objective(ABC):
     least_real_gain = tuning.CHECK_IN_NATS
+    search_share = tuning.SMOOTH_SEARCH
 
     def __init__(self, label_count: int) -> None:
         self.label_count = label_count
@@ -120,6 +121,7 @@ class Errors(ClassObjective):
     """The weight of the rows that get the wrong class. A value is a label."""
 
     least_real_gain = tuning.CHECK_IN_ERRORS
+    search_share = 1.0
 
     def teaching(self) -> tuning.Teaching | None:
         return tuning.TEACHING_FOR_CLASSES
@@ -183,7 +185,7 @@ class LogLoss(ClassObjective):
         surprise = max(self.fit(survey.totals)[1], 1)
         least = tuning.NATS_PRICE * math.log(survey.tests + 2) * survey.own_share
         each = surprise / float(survey.totals.sum())
-        return Prices(least, weight * surprise, allowance, question * each, tuning.COST_IN_NATS * each)
+        return Prices(least, weight * surprise * (1 + survey.own_share), allowance, question * each, tuning.COST_IN_NATS * each)
 
     def regrouped(self, values: Sequence[Value], groups: Array, statistics: Array) -> tuple[Sequence[Value], Array]:
         smoothed = np.array([np.bincount(groups, row, len(values)) for row in statistics]) + self._prior[:, None]

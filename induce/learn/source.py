@@ -43,7 +43,8 @@ def sample_of(table: Table, most_rows: int, rng: "np.random.Generator") -> Table
     counts = np.bincount(labels)
     floor = most_rows * tuning.SHARE_FOR_SMALL_CLASSES / len(counts)
     share = np.minimum(1, np.maximum(most_rows / len(table), floor / np.maximum(counts, 1)))
-    rows = np.flatnonzero(rng.random(len(table), np.float32) < share.astype(np.float32)[labels])
+    # A table that was simulated with the same seed would follow this generator's own draws.
+    rows = np.flatnonzero(rng.spawn(1)[0].random(len(table), np.float32) < share.astype(np.float32)[labels])
     part = table.take(rows)
     return replace(part, weights=row_weights(part) / share[labels[rows]])
 

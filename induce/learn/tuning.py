@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 SAMPLE_ROWS = 250_000
 """The rows that a pruned model's thresholds are settled on. More would move each by a few rows in a million."""
-SEARCH_ROWS = {"tree": 100_000, "list": 40_000}
-"""The rows that a search looks at. Each move of a list touches every case, so it takes fewer than a tree."""
+SEARCH_ROWS = {"tree": 50_000, "list": 40_000}
+"""The rows that a search looks at. Each move of a list touches every case, so it takes fewer."""
 FEWEST_SEARCH_ROWS = 10_000
 ROOMY_COLUMNS = 40
 ROOMY_CLASSES = 100
@@ -98,7 +98,7 @@ class Brevity(NamedTuple):
 
 
 BREVITY_FOR_CLASSES = {"tree": Brevity(0.016, 10, 0.002), "list": Brevity(0.005, 5, 0.004)}
-BREVITY_FOR_RISK = {"tree": Brevity(0.08, 10, 0.001), "list": Brevity(0.055, 5, 0.001)}
+BREVITY_FOR_RISK = {"tree": Brevity(0.07, 10, 0.001), "list": Brevity(0.05, 5, 0.001)}
 BREVITY_FOR_NUMBERS = Brevity(0.07, 10, 0.002)
 LEAST_PRICE = 0.3
 NOISE_PRICE = 0.05
@@ -136,6 +136,8 @@ MANY_VALUES_FEE = 3
 DEEPEST = 40
 PATIENCE = 3
 """How many splits in a row may gain little, in the hope of a gain below them, as in a parity. Only with a teacher."""
+FAINT_GAIN = 0.2
+"""A split that gains less than this share of its price counts as two of them."""
 SURE_DEPTH = 3
 """Down to this depth a tree grows however little it gains."""
 MOST_CONDITIONS = 20_000
@@ -218,6 +220,10 @@ TREE_WORK = 120_000_000
 LIST_WORK = 450_000_000
 RELIABLE_ROWS = 12_000
 """Plenty of rows make greedy choices reliable: at this many, a tree gets half of its work."""
+UNTAUGHT_WORK = 0.25
+"""Without a teacher there are so many rows that the search seldom improves a tree, and it gets this share of that."""
+SMOOTH_SEARCH = 0.6
+"""A tree for a risk or a number is grown on the very loss that judges it, and so needs this share of the search."""
 TWIN_WORK = 0.1
 """The share of a tree's work that goes to merging repeated subtrees."""
 SPLIT_WORK = 20_000

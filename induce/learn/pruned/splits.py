@@ -121,7 +121,7 @@ class Splitter:
         self,
         rows: Array,
         labels: Array,
-        weights: Array,
+        weights: Array | None,
         totals: Array,
         attributes: Array | None = None,
         dearness: Array | None = None,

@@ -53,6 +53,11 @@ class Path(NamedTuple):
     """Of its questions together."""
 
 
+def growing_on(node: Node) -> Plan:
+    """The node's tests, to be grown further at every leaf."""
+    return Plan(node.test, tuple(map(growing_on, node.children))) if node.test else GROW
+
+
 def leaf_rows(node: Node, grid: Grid, rows: Array) -> list[tuple[Node, Array]]:
     """The leaves that these rows of the grid come to, each with its own."""
     if node.test is None or not len(rows):
@@ -69,6 +74,7 @@ class TreeBuilder:
         cases, self.labels = sample.statistics.T.nonzero()
         self.weights = sample.statistics[self.labels, cases]
         self.grid = sample.grid if len(cases) == len(sample.grid) else sample.grid.take(cases)
+        self._weighted = bool((self.weights != 1).any())
         self.rows = np.arange(len(cases))
         self.objective, self.prices = sample.objective, sample.prices
         self.splitter = Splitter(self.grid, self.objective, self.prices.least)
@@ -105,10 +111,10 @@ class TreeBuilder:
     def _cheaper(self, leaf: Node, node: Node, price: float) -> Node:
         return node if self.priced(node, price) < self.priced(leaf, price) else leaf
 
-    def statistics(self, rows: Array) -> tuple[Array, Array, Array]:
-        """The rows' labels, their weights, and the total for each label."""
-        labels, weights = self.labels.take(rows), self.weights.take(rows)
-        return labels, weights, np.bincount(labels, weights, self.objective.label_count)
+    def statistics(self, rows: Array) -> tuple[Array, Array | None, Array]:
+        """The rows' labels, their weights unless all are 1, and the total for each label."""
+        labels, weights = self.labels.take(rows), self.weights.take(rows) if self._weighted else None
+        return labels, weights, np.bincount(labels, weights, self.objective.label_count).astype(float, copy=False)
 
     def fit(
         self, plan: Plan | Node, rows: Array, path: Path, price: float, attributes: Array | None = None, weak: int = 0
@@ -131,7 +137,7 @@ class TreeBuilder:
                 found := self.splitter.by_impurity(rows, labels, weights, totals, attributes, self.dearness_after(path))
             ) is None:
                 return leaf
-            weak = weak + 1 if found[1] < least else 0
+            weak = 0 if found[1] >= least else weak + (2 if found[1] < tuning.FAINT_GAIN * least else 1)
             if weak > self.patience and path.depth > tuning.SURE_DEPTH:
                 return leaf
             plan = Plan(found[0], (GROW, GROW))

@@ -10,17 +10,12 @@ from induce.learn.grid import Test
 from induce.learn.pruned.moves import choose_move
 from induce.learn.pruned.rare_leaves import with_rare_classes
 from induce.learn.pruned.sample import Sample
-from induce.learn.pruned.tree_builder import GROW, Node, Path, Plan, TreeBuilder, leaf_rows
+from induce.learn.pruned.tree_builder import GROW, Node, Path, Plan, TreeBuilder, growing_on, leaf_rows
 from induce.learn.settings import Progress, Settings
 from induce.tables.table import Array
 
 _Change = Callable[[Node, Array, Path, float], Node]
 """Another subtree for a node, given its rows, the way to it and the price of a condition."""
-
-
-def _growing_on(node: Node) -> Plan:
-    """The node's tests, to be grown further at every leaf."""
-    return Plan(node.test, tuple(map(_growing_on, node.children))) if node.test else GROW
 
 
 def _questions_below(node: Node, attribute: int, passes: Array) -> list[tuple[Array, Node]]:
@@ -88,7 +83,7 @@ class TreeSearch(TreeBuilder):
         candidates = [node]
         for (one, first), (other, second) in permutations(branches, 2):
             if first.test and second.test and first.test.attribute == second.test.attribute:
-                merged = self.fit(Plan(Test(attribute, one | other), (_growing_on(first), node)), rows, path, price)
+                merged = self.fit(Plan(Test(attribute, one | other), (growing_on(first), node)), rows, path, price)
                 candidates.append(self.fit(self._retested(merged, rows), rows, path, price))
         return min(candidates, key=lambda candidate: self.priced(candidate, price))
 
@@ -132,7 +127,8 @@ class TreeSearch(TreeBuilder):
 def search_tree(sample: Sample, settings: Settings, rng: np.random.Generator, progress: Progress) -> Node:
     search = TreeSearch(sample, settings, rng)
     budget = tuning.TREE_WORK / (1 + len(sample.real) / tuning.RELIABLE_ROWS)
-    tree = search.improved(search.first_tree(), settings.effort, budget, progress)
+    budget *= 1 if sample.taught else tuning.UNTAUGHT_WORK
+    tree = search.improved(search.first_tree(), settings.effort * sample.objective.search_share, budget, progress)
     tree = search.without_twins(tree, budget * tuning.TWIN_WORK)
     if sample.taught and tuning.CHECK:
         checker = TreeBuilder(sample.for_checking(), settings)
