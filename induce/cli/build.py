@@ -24,10 +24,14 @@ from induce.words import count
 _TREE_LINES_SHOWN = 40
 
 
-def learn(table: Table, settings: Settings) -> Model:
+def learn(table: Table, settings: Settings, trace: bool = False) -> Model:
     streams.warn(*table.notices, *suspicions(table))
-    with streams.progress_bar("Learning") as progress:
-        model = build_model(table, settings, progress)
+    if trace:
+        model = build_model(table, settings, trace=streams.show)
+        streams.show()
+    else:
+        with streams.progress_bar("Learning") as progress:
+            model = build_model(table, settings, progress)
     streams.warn(*model.warnings)
     return model
 
@@ -46,7 +50,7 @@ def _show_tree(model: Model) -> None:
 @click.option(
     "--method",
     type=click.Choice(list(METHODS), case_sensitive=False),
-    help="How to learn.  [default: tree]",
+    help="How to learn.  [default: tree, or sum for a number]",
 )
 @click.option(
     "--tree",
@@ -55,12 +59,14 @@ def _show_tree(model: Model) -> None:
     metavar="FILE",
     help="Save the whole tree; - prints it in place of the rules.",
 )
+@click.option("--trace", is_flag=True, help="Show each step of the learning, on standard error.")
 @learning_options
 @table_options
 @output_options
 def build(
     table: str | None,
     tree_file: str | None,
+    trace: bool,
     reading: ReadOptions,
     output: str | None,
     force: bool,
@@ -79,18 +85,21 @@ def build(
     settings = Settings(**choices)
     if tree_file and settings.method not in ("tree", None):
         raise InduceError("--tree needs --method tree; the other methods make a list of rules")
+    settings = settings._replace(method="tree") if tree_file else settings
     if table is None:
         if not streams.is_interactive():
             raise click.UsageError("Name a TABLE, or - to read standard input.")
-        if output or tree_file:
-            raise click.UsageError("-o and --tree need a TABLE; without one, the dialogue asks where to write.")
+        if output or tree_file or trace:
+            raise click.UsageError(
+                "-o, --tree and --trace need a TABLE; without one, the dialogue asks where to write."
+            )
         from induce.cli.build_dialogue import run_dialogue
 
         run_dialogue(reading, settings, force)
         return
     streams.claim_outputs([output, tree_file], input_paths(table), force)
     cases = read_table(table, reading)
-    model = learn(cases, settings)
+    model = learn(cases, settings, trace)
     results = {tree_file: tree_text(model)} if tree_file else {}
     results.setdefault(output or STANDARD_STREAM, kb_text(recorded(model, cases, settings, reading)))
     printed = results.pop(STANDARD_STREAM, "")

@@ -94,6 +94,10 @@ def best(job: Job) -> Model:
             progress = _part(job.progress, place * len(folds) + fold, parts)
             model = _learned(name, Job(train, TableSource(train), quick, progress))
             losses.append(_losses(model, held_out, job))
+            if job.trace:
+                job.trace(
+                    f"{name}, fold {fold + 1}: a loss of {losses[-1].mean():.4f} on {len(held_out):,} held-out rows"
+                )
             sizes.append(sum(1 for _ in model.kb.conditions()))
         records[name] = _Record(np.concatenate(losses), float(np.mean(sizes)))
     weights = np.concatenate([row_weights(held_out) for _, held_out in folds])

@@ -8,6 +8,7 @@ from induce.learn.methods import DEFAULT_FOR_NUMBERS, DEFAULT_METHOD, METHODS, S
 from induce.learn.model import Job, Model
 from induce.learn.settings import Progress, Settings, unwatched
 from induce.learn.source import Source, TableSource
+from induce.learn.trace import Trace
 from induce.learn.weights import cases_seen, class_sizes, weights_are_counts
 from induce.notices import Notice
 from induce.same_value import same_value
@@ -139,7 +140,9 @@ def _last_resorts(table: Table, model: Model) -> list[Notice]:
     return [LastResort(f"used {listing(names)} as a last resort: nothing else tells some examples apart")] * bool(names)
 
 
-def build_model(data: Table | Source, settings: Settings = _DEFAULTS, progress: Progress = unwatched) -> Model:
+def build_model(
+    data: Table | Source, settings: Settings = _DEFAULTS, progress: Progress = unwatched, trace: Trace = None
+) -> Model:
     settings.check()
     source = TableSource(data) if isinstance(data, Table) else data
     table = source.sample(int(tuning.SAMPLE_ROWS * max(1, settings.effort)), settings.seed)
@@ -150,7 +153,7 @@ def build_model(data: Table | Source, settings: Settings = _DEFAULTS, progress: 
         _limit_classes(table, bool(method.options) and not exact)
     if exact or not method.options:
         table = source.sample(None, settings.seed)
-    model = method.learner(exact)(Job(table, source, chosen, progress))
+    model = method.learner(exact)(Job(table, source, chosen, progress, trace))
     return model._replace(
         warnings=[*model.warnings, *_last_resorts(table, model)],
         method=model.method or name,

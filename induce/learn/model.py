@@ -6,6 +6,7 @@ from typing import NamedTuple
 from induce.kb.model import Evidence, KnowledgeBase, Risk, Rule, default_prompt
 from induce.learn.settings import Progress, Settings
 from induce.learn.source import Source
+from induce.learn.trace import Trace
 from induce.learn.tree import Tree, leaves, shortest_form, tidy_branches
 from induce.tables.table import Array, Table
 from induce.words import printable
@@ -22,6 +23,7 @@ class Job(NamedTuple):
     """For counts over every row."""
     settings: Settings
     progress: Progress
+    trace: Trace = None
 
 
 class Model(NamedTuple):

@@ -59,6 +59,7 @@ class Prices(NamedTuple):
 
 
 class Objective(ABC):
+    name: str
     least_real_gain = tuning.CHECK_IN_NATS
     search_share = tuning.SMOOTH_SEARCH
 
@@ -120,6 +121,7 @@ class ClassObjective(Objective):
 class Errors(ClassObjective):
     """The weight of the rows that get the wrong class. A value is a label."""
 
+    name = "errors"
     least_real_gain = tuning.CHECK_IN_ERRORS
     search_share = 1.0
 
@@ -158,6 +160,8 @@ class Errors(ClassObjective):
 class LogLoss(ClassObjective):
     """The nats by which the rows' labels surprise the model. A value is the logarithm of each label's probability."""
 
+    name = "log loss"
+
     def __init__(self, class_sizes: Array, event: int | None = None) -> None:
         """With an `event`, the labels are 1 for that class and 0 for all the others."""
         if event is not None:
@@ -185,7 +189,9 @@ class LogLoss(ClassObjective):
         surprise = max(self.fit(survey.totals)[1], 1)
         least = tuning.NATS_PRICE * math.log(survey.tests + 2) * survey.own_share
         each = surprise / float(survey.totals.sum())
-        return Prices(least, weight * surprise * (1 + survey.own_share), allowance, question * each, tuning.COST_IN_NATS * each)
+        return Prices(
+            least, weight * surprise * (1 + survey.own_share), allowance, question * each, tuning.COST_IN_NATS * each
+        )
 
     def regrouped(self, values: Sequence[Value], groups: Array, statistics: Array) -> tuple[Sequence[Value], Array]:
         smoothed = np.array([np.bincount(groups, row, len(values)) for row in statistics]) + self._prior[:, None]
@@ -207,6 +213,8 @@ class Squares(Objective):
     A number counts under two labels, in proportion to how near it lies to each end of the range, and a value is such
     a proportion. That makes the squared error linear in the statistics, apart from a constant for each row.
     """
+
+    name = "squared error"
 
     def __init__(self, target: Array, noise: float) -> None:
         super().__init__(2)

@@ -114,7 +114,6 @@ CHECK_IN_ERRORS = 0.3
 CHECK_IN_NATS = 1.5
 CHECK_OPINION = 0.02
 """At the end, each part of a taught model must save this much on the real rows. The teacher only breaks ties."""
-CHECK = 1
 DEAREST_QUESTION = 150
 """However much it costs, a question is priced at no more than about this many usual ones."""
 UNEVEN_SHARE = 2 / 3
@@ -247,4 +246,3 @@ LUCK = 0.5
 """A method keeps up with the leader if it is behind by at most this many standard errors."""
 COMMON_BLANKS = 1.0
 BAR_ROWS = 0
-EXPLAINED_POWER = 1

@@ -348,3 +348,28 @@ def test_a_long_build_shows_a_bar_and_can_be_interrupted(terminal, folder):
     assert ending(child) == 130
     assert "Traceback" not in child.before
     assert os.listdir(folder) == ["examples"]
+
+
+def test_the_trace_of_tennis_gives_quinlans_figures(induce):
+    result = induce("build", "examples/tennis.ex", "--trace")
+    assert result.stdout == induce("build", "examples/tennis.ex").stdout
+    root = result.stderr.splitlines()[:5]
+    assert "5 no, 9 yes; entropy 0.940" in root[0]
+    assert [line.split(" = ")[1][:5] for line in root[1:]] == ["0.246", "0.029", "0.151", "0.048"]
+    assert "outlook is sunny: 3 no, 2 yes; entropy 0.971" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ("--method oner", "outlook: 10 of 14 right  <- chosen"),
+        ("--method prism", "outlook is sunny: 3 of 5 = 0.6000  <- chosen"),
+        ("--method zeror", "5 no, 9 yes"),
+        ("--prune", "grown and pruned"),
+        ("--prune --method rules", "cost down"),
+    ],
+)
+def test_every_method_shows_its_working(induce, options, words):
+    result = induce("build", "examples/tennis.ex", "--trace", *options.split())
+    assert words in result.stderr
+    assert result.stdout == induce("build", "examples/tennis.ex", *options.split()).stdout

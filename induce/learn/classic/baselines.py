@@ -1,10 +1,13 @@
 """ZeroR, and OneR (Holte, "Very simple classification rules perform well on most commonly used datasets", 1993)."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from induce.kb.model import Condition, Op, Rule
 from induce.learn.grid import FIRST_VALUE, SPARE_SLOT, Scale
 from induce.learn.thresholds import either_side
+from induce.learn.trace import Trace, conditions_text, counts_text
 from induce.learn.weights import cases_seen, class_sizes, row_weights
 from induce.parallel import each
 from induce.tables.table import EXACT_BELOW_ROWS, Array, Column, Table
@@ -17,8 +20,10 @@ _MOST_RUNS = 200
 _Branch = tuple[tuple[Condition, ...], Array]
 
 
-def zero_r(table: Table) -> list[Rule]:
+def zero_r(table: Table, trace: Trace = None) -> list[Rule]:
     classes = table.classes
+    if trace:
+        trace(f"every row: {counts_text(class_sizes(table), classes.values)}")
     return [Rule(1, (), classes.name, classes.values[int(class_sizes(table).argmax())])]
 
 
@@ -65,7 +70,14 @@ def _branches(column: Column, classes: Column, weights: Array, smallest: int) ->
     return [(conditions, row) for conditions, row in branches if row.any()]
 
 
-def one_r(table: Table) -> list[Rule]:
+def _working(column: Column, branches: list[_Branch], classes: Column) -> Iterator[str]:
+    right, whole = (sum(float(figure(row)) for _, row in branches) for figure in (np.max, np.sum))
+    yield f"{column.name}: {right:g} of {whole:g} right"
+    for conditions, row in branches:
+        yield f"  {conditions_text(conditions)}: {counts_text(row, classes.values)}, so {classes.values[row.argmax()]}"
+
+
+def one_r(table: Table, trace: Trace = None) -> list[Rule]:
     classes = table.classes
     usable = [column for column in table.attributes if not column.set_aside]
     cases = cases_seen(table)
@@ -73,5 +85,9 @@ def one_r(table: Table) -> list[Rule]:
     smallest = _SMALLEST_RUN_OF_FEW if cases < EXACT_BELOW_ROWS else max(_SMALLEST_RUN, int(cases) // _MOST_RUNS)
     options = each(lambda column: _branches(column, classes, weights, smallest), usable, len(table))
     best = max(options, key=lambda branches: sum(float(row.max()) for _, row in branches), default=[])
+    if trace:
+        for column, branches in zip(usable, options, strict=True):
+            first, *others = _working(column, branches, classes)
+            trace("\n".join([first + "  <- chosen" * (branches is best), *others]))
     rules = [Rule(0, conditions, classes.name, classes.values[int(row.argmax())]) for conditions, row in best]
     return rules if len({rule.value for rule in rules}) > 1 else zero_r(table)

@@ -1,6 +1,7 @@
 """Exact ID3 (Quinlan, "Induction of decision trees", 1986), with numbers, blanks and don't-cares."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +21,7 @@ from induce.learn.grid import (
 from induce.learn.model import evidence_of
 from induce.learn.settings import Progress, unwatched
 from induce.learn.thresholds import comparison, either_side
+from induce.learn.trace import Trace, conditions_text, counts_text
 from induce.learn.tree import Tree
 from induce.learn.weights import row_weights, whole_weights
 from induce.tables.table import Array, Table
@@ -28,6 +30,7 @@ MAX_STAR_NODES = 100_000
 """Don't-cares send a row down every branch, so a few rows can make a tree of any size."""
 _MOST_COUNTS = 20_000_000
 _TIE = 1e-9
+_DEEPEST_INDENT = 20
 _CHEAPEST = 0.001
 """A gain is divided by its question's cost, so a free question is given this one."""
 _TOKEN_GAIN = 1e-6
@@ -47,9 +50,19 @@ class ExactTree(NamedTuple):
 class _Split(NamedTuple):
     worth: float
     """The information gained for each unit of its cost."""
+    bits: float
+    """The information gained for each row."""
     attribute: int
     last_below: int
     """For a number, the last slot on the low side; -1 for a branch for each value."""
+
+
+class _Way(NamedTuple):
+    """How a node is reached, the rows that reach it, and the attributes that are left to test."""
+
+    conditions: tuple[Condition, ...]
+    rows: Array
+    tiers: list[Array]
 
 
 class _Grower:
@@ -88,10 +101,12 @@ class _Grower:
         if not len(left):
             return None
         owners, slots = np.append(whole, at), np.append(np.full(len(whole), -1), slot[places])
-        worth = (disorder(totals) - left + _TOKEN_GAIN * totals.sum()) / self.costs[attributes[owners]]
+        gains = disorder(totals) - left
+        worth = (gains + _TOKEN_GAIN * totals.sum()) / self.costs[attributes[owners]]
         tied = np.flatnonzero(worth >= worth.max() - _TIE * totals.sum())
         best = tied[owners[tied].argmin()]
-        return _Split(float(worth[best]), int(attributes[owners[best]]), int(slots[best]))
+        bits = max(0.0, float(gains[best] / totals.sum()) / math.log(2))
+        return _Split(float(worth[best]), bits, int(attributes[owners[best]]), int(slots[best]))
 
     def best_split(self, rows: Array, tiers: list[Array]) -> _Split | None:
         present = np.bincount(self.labels[rows]) > 0
@@ -148,6 +163,24 @@ class _Grower:
         return int(self.labels[tied[np.lexsort((tied, self.star_counts[tied]))[0]]])
 
 
+def _working(grower: _Grower, table: Table, way: _Way, split: _Split | None) -> Iterator[str]:
+    """A node's counts and entropy, and what each attribute would gain there."""
+    counts = np.bincount(grower.labels[way.rows], row_weights(table)[way.rows])
+    entropy = abs(float(disorder(counts[:, None])[0] / counts.sum())) / math.log(2)
+    indent = "  " * min(len(way.conditions), _DEEPEST_INDENT)
+    line = (
+        f"{indent}{conditions_text(way.conditions)}: {counts_text(counts, table.classes.values)}; entropy {entropy:.4f}"
+    )
+    yield line if split else f"{line}, so a leaf: {table.classes.values[grower.winner(way.rows)]}"
+    for attribute in np.concatenate(way.tiers).tolist() if split else ():
+        if own := grower.best_split(way.rows, [np.array([attribute])]):
+            last = grower.branches(way.rows, own)[-1][0]
+            question = conditions_text([last]) if own.last_below >= 0 else last.attribute
+            yield f"{indent}  gain({question}) = {own.bits:.4f}" + "  <- chosen" * (
+                split is not None and attribute == split.attribute
+            )
+
+
 def _around_one_number(node: Tree) -> list[Tree]:
     """Nest the branches `< 5`, `>= 5`, `> 5` so that they do not overlap. Returns the new node."""
     if len(node.branches) < 3 or node.branches[-1][0].op is not Op.GT or node.branches[-2][0].op is not Op.GE:
@@ -158,16 +191,22 @@ def _around_one_number(node: Tree) -> list[Tree]:
     return [inner]
 
 
-def _grow(table: Table, progress: Progress, costs: Mapping[str, float]) -> tuple[Tree, list[Tree], dict[Tree, Array]]:
+def _grow(
+    table: Table, progress: Progress, costs: Mapping[str, float], trace: Trace
+) -> tuple[Tree, list[Tree], dict[Tree, Array]]:
     """The root, the questions with parents before children, and the rows of each leaf."""
     grower, root = _Grower(table, costs), Tree()
     questions: list[Tree] = []
     leaf_rows: dict[Tree, Array] = {}
-    stack = [(root, np.arange(len(table)), attribute_tiers(table.attributes))]
+    stack = [(root, _Way((), np.arange(len(table)), attribute_tiers(table.attributes)))]
     placed = 0
     while stack:
-        node, rows, tiers = stack.pop()
-        if (split := grower.best_split(rows, tiers)) is None:
+        node, way = stack.pop()
+        rows, tiers = way.rows, way.tiers
+        split = grower.best_split(rows, tiers)
+        if trace:
+            trace("\n".join(_working(grower, table, way, split)))
+        if split is None:
             node.value, leaf_rows[node] = table.classes.values[grower.winner(rows)], rows
             placed += len(rows)
             progress(min(1, placed / len(table)))
@@ -175,10 +214,12 @@ def _grow(table: Table, progress: Progress, costs: Mapping[str, float]) -> tuple
         starred = rows[grower.grid.slots[split.attribute, rows] == SPARE_SLOT]
         # A don't-care stays in the rows below a split on its attribute, but has nothing more to say.
         other_tiers = [tier[tier != split.attribute] for tier in tiers]
-        for condition, part in grower.branches(rows, split):
+        for condition, part in reversed(grower.branches(rows, split)):
             node.branches.append((condition, child := Tree()))
             cuts_again = split.last_below >= 0 and condition.compares
-            stack.append((child, np.append(part, starred), tiers if cuts_again else other_tiers))
+            conditions = (*way.conditions, condition) if trace else ()
+            stack.append((child, _Way(conditions, np.append(part, starred), tiers if cuts_again else other_tiers)))
+        node.branches.reverse()
         questions += [node, *_around_one_number(node)]
         if len(questions) + len(leaf_rows) + len(stack) > MAX_STAR_NODES + 2 * len(table):
             cause = f"its don't-cares (*) make a tree of over {MAX_STAR_NODES:,} nodes; write these cases as .kb rules"
@@ -213,8 +254,10 @@ def _simplify(node: Tree, leaf_rows: dict[Tree, Array]) -> None:
     node.branches = [*named, (others._replace(op=Op.IS_NOT if values else Op.KNOWN, values=values), rest)]
 
 
-def grow_exact(table: Table, progress: Progress = unwatched, costs: Mapping[str, float] | None = None) -> ExactTree:
-    root, questions, leaf_rows = _grow(table, progress, costs or {})
+def grow_exact(
+    table: Table, progress: Progress = unwatched, costs: Mapping[str, float] | None = None, trace: Trace = None
+) -> ExactTree:
+    root, questions, leaf_rows = _grow(table, progress, costs or {}, trace)
     labels = table.classes.data
     disputed = {tuple(sorted(rows.tolist())) for rows in leaf_rows.values() if (labels[rows] != labels[rows[0]]).any()}
     for node in reversed(questions):

@@ -40,7 +40,7 @@ def _model_of_examples(job: Job, rules: list[Rule]) -> Model:
 
 
 def tree(job: Job) -> Model:
-    grown = grow_exact(job.table, job.progress, job.settings.question_costs)
+    grown = grow_exact(job.table, job.progress, job.settings.question_costs, job.trace)
     kb = knowledge_base(rules_of(grown.tree, job.table.classes.name), {}, job.settings)
     return Model(kb, grown.tree, grown.wrong, _contradictions(job.table, grown))
 
@@ -49,7 +49,7 @@ def rule_list(job: Job) -> Model:
     from induce.learn.classic.exact_list import exact_list
 
     table = job.table
-    grown = grow_exact(table, job.progress, job.settings.question_costs)
+    grown = grow_exact(table, job.progress, job.settings.question_costs, job.trace)
     rules, warnings = exact_list(table, grown, job.settings.question_costs or {}), _contradictions(table, grown)
     # The leaves' evidence does not fit shortened rules. Scoring counts afresh, but takes `*` for unknown.
     if warnings and all(column.stars is None for column in table.attributes):
@@ -60,7 +60,7 @@ def rule_list(job: Job) -> Model:
 def prism_rules(job: Job) -> Model:
     from induce.learn.classic.prism import prism
 
-    rules = prism(job.table, job.progress)
+    rules = prism(job.table, job.progress, job.trace)
     if not job.settings.exact:
         return model_of_records(job, *counted(job, rules))
     model = _model_of_examples(job, rules)
@@ -70,10 +70,10 @@ def prism_rules(job: Job) -> Model:
 def one_rule(job: Job) -> Model:
     from induce.learn.classic.baselines import one_r
 
-    return model_of_records(job, *counted(job, one_r(job.table)))
+    return model_of_records(job, *counted(job, one_r(job.table, job.trace)))
 
 
 def no_rule(job: Job) -> Model:
     from induce.learn.classic.baselines import zero_r
 
-    return model_of_records(job, *counted(job, zero_r(job.table)))
+    return model_of_records(job, *counted(job, zero_r(job.table, job.trace)))

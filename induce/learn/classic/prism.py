@@ -9,9 +9,11 @@ from induce.kb.model import Condition, Op, Rule
 from induce.learn.grid import BLANK_SLOT, FIRST_VALUE, SPARE_SLOT, Grid, attribute_tiers, run_starts, running_totals
 from induce.learn.settings import Progress
 from induce.learn.thresholds import comparison, either_side
+from induce.learn.trace import Trace, conditions_text
 from induce.learn.tree import with_condition
 from induce.learn.weights import whole_weights
 from induce.tables.table import Array, Table
+from induce.words import count
 
 MAX_ROWS = 50_000
 
@@ -71,8 +73,19 @@ def _exception(grid: Grid, row: int, rivals: Array) -> Iterator[tuple[Condition,
                 yield from ((comparison(column, op, value), passes) for op in (Op.GE, Op.LE))
 
 
+def _working(grid: Grid, rows: Array, wanted: Array, weights: Array, chosen: Condition) -> Iterator[str]:
+    """Each attribute's best term, with the rows of the class among those that it covers."""
+    yield f"  among {count(len(rows), 'row')}:"
+    for attribute, slots in enumerate(grid.slots):
+        if term := _best_term(grid, rows, wanted, weights, np.array([attribute])):
+            covered = rows[term[1][slots[rows]]]
+            share = np.average(wanted[covered], weights=weights[covered])
+            figures = f"{wanted[covered].sum()} of {len(covered)} = {share:.4f}"
+            yield f"    {conditions_text(term[:1])}: {figures}" + "  <- chosen" * (term[0] == chosen)
+
+
 def _one_rule(
-    grid: Grid, rows: Array, wanted: Array, weights: Array, tiers: list[Array]
+    grid: Grid, rows: Array, wanted: Array, weights: Array, tiers: list[Array], trace: Trace
 ) -> tuple[tuple[Condition, ...], Array]:
     conditions: tuple[Condition, ...] = ()
     position = {scale.column.name: at for at, scale in enumerate(grid.scales)}
@@ -87,6 +100,8 @@ def _one_rule(
 
     while not wanted[rows].all():
         if term := next(filter(None, (_best_term(grid, rows, wanted, weights, tier) for tier in tiers)), None):
+            if trace:
+                trace("\n".join(_working(grid, rows, wanted, weights, term[0])))
             add(*term)
             continue
         for term in _exception(grid, int(rows[wanted[rows]][0]), rows[~wanted[rows]]):
@@ -101,7 +116,7 @@ def _one_rule(
     return conditions, rows
 
 
-def prism(table: Table, progress: Progress) -> list[Rule]:
+def prism(table: Table, progress: Progress, trace: Trace = None) -> list[Rule]:
     if len(table) > MAX_ROWS:
         raise InduceError(
             f"PRISM takes up to {MAX_ROWS:,} rows; {option('method', 'rules')} takes any number", table.source
@@ -115,13 +130,17 @@ def prism(table: Table, progress: Progress) -> list[Rule]:
         wanted = classes.data == label
         remaining = np.ones(len(table), bool)
         while (remaining & wanted).any():
-            conditions, rows = _one_rule(grid, np.flatnonzero(remaining), wanted, weights, tiers)
+            if trace:
+                trace(f"a rule for {value}, with {count(int((remaining & wanted).sum()), 'row')} still to cover")
+            conditions, rows = _one_rule(grid, np.flatnonzero(remaining), wanted, weights, tiers, trace)
             remaining[rows[wanted[rows]]] = False
             rank = (
                 -float(np.average(wanted[rows], weights=weights[rows])),
                 int(star_counts[rows[wanted[rows]]].min()) * (not wanted[rows].all()),
             )
             found.append((rank, Rule(0, conditions, classes.name, value)))
+            if trace:
+                trace(f"  so: if {conditions_text(conditions, 'anything')} then {value}")
             done += int(wanted[rows].sum())
             progress(done / len(table))
     # Only contradictory rows make rules overlap. The purer rule goes first, and so wins; then the more specific.

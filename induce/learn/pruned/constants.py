@@ -55,7 +55,7 @@ def tree_of_constants(job: Job) -> Model:
         rng = np.random.default_rng(settings.seed)
         sample = draw_sample(table, Squares(target, float(target.var())), "tree", settings, rng)
         sample = with_noise_measured(sample)
-        found = Finisher(table, sample).tree(search_tree(sample, settings, rng, job.progress))
+        found = Finisher(table, sample).tree(search_tree(sample, settings, rng, job.progress, job.trace))
     rules = rules_of(found, goal)
     places = score_table(Engine(KnowledgeBase(numbered(rules))), table).rules
     rules = [_leaf(rule, target[places == at], weights[places == at]) for at, rule in enumerate(rules)]

@@ -52,7 +52,7 @@ def tree(job: Job) -> Model:
     if usable_columns(table):
         rng = np.random.default_rng(settings.seed)
         sample = _sample(job, _objective(job), "tree", rng)
-        found = Finisher(table, sample).tree(search_tree(sample, settings, rng, job.progress))
+        found = Finisher(table, sample).tree(search_tree(sample, settings, rng, job.progress, job.trace))
     rules = rules_of(found, goal)
     counts = counts_of(job, rules)
     if _decides_afterwards(job):
@@ -86,7 +86,7 @@ def rule_list(job: Job) -> Model:
     if usable_columns(table):
         rng, objective = np.random.default_rng(settings.seed), _objective(job)
         sample = _sample(job, objective, "list", rng)
-        drafts = search_list(sample, objective, settings, rng, job.progress)
+        drafts = search_list(sample, objective, settings, rng, job.progress, job.trace)
         rules = Finisher(table, sample).rule_list(drafts, settings.max_depth)
     rules, counts = _tidied(job, rules)
     if _decides_afterwards(job):

@@ -15,11 +15,13 @@ from induce.learn.pruned.rare import clear_rules
 from induce.learn.pruned.sample import Sample
 from induce.learn.pruned.splits import Splitter
 from induce.learn.settings import Progress, Settings
+from induce.learn.trace import Trace
 from induce.tables.table import Array
 
 _SEED_BONUS = 1e6
 """More than any other gain, so that the case a rule is grown for passes all its tests."""
 _TIE = 1e-9
+_SHOWN_GAIN = 0.005
 
 
 class Draft(NamedTuple):
@@ -74,8 +76,16 @@ def _questions(rules: tuple[Draft, ...], dearness: list[float]) -> list[float]:
 
 
 class ListSearch:
-    def __init__(self, sample: Sample, objective: ClassObjective, settings: Settings, rng: np.random.Generator) -> None:
+    def __init__(
+        self,
+        sample: Sample,
+        objective: ClassObjective,
+        settings: Settings,
+        rng: np.random.Generator,
+        trace: Trace = None,
+    ) -> None:
         self.grid, self.rng, self.prices, self.objective = sample.grid, rng, sample.prices, objective
+        self.trace = trace
         self.statistics = sample.statistics
         self.best_possible = objective.most_earned(self.statistics)
         self.case_weights = sample.statistics.sum(0)
@@ -303,7 +313,7 @@ class ListSearch:
         ) < 1:
             progress(done)
             moves += 1
-            move = self.rng.random()
+            move, before = self.rng.random(), state
             # While new rules keep paying, they are the better use of the work allowed.
             if not state.rules or move < max(tuning.ADDING_SHARE[0], tuning.ADDING_SHARE[1] * adding):
                 changed = self._with_new_rule(state)
@@ -315,14 +325,23 @@ class ListSearch:
             state = changed if changed.cost <= state.cost + _TIE else state
             if len(state.rules) > 1 and move > 1 - tuning.SHIFTING_SHARE:
                 state = min(state, self._with_rule_moved(state), key=_cost)
+            if self.trace and (gain := before.cost - state.cost) > _SHOWN_GAIN:
+                self.trace(f"move {moves}: {len(state.values)} rules, {state.size} conditions, cost down {gain:.2f}")
         return self.tidied(state)
 
 
 def search_list(
-    sample: Sample, objective: ClassObjective, settings: Settings, rng: np.random.Generator, progress: Progress
+    sample: Sample,
+    objective: ClassObjective,
+    settings: Settings,
+    rng: np.random.Generator,
+    progress: Progress,
+    trace: Trace,
 ) -> list[tuple[tuple[Test, ...], Value]]:
     """Each rule's tests and value. The last is the default, and has no tests."""
-    search = ListSearch(sample, objective, settings, rng)
+    search = ListSearch(sample, objective, settings, rng, trace)
+    if trace:
+        trace(sample.described())
     effort = settings.effort
     shares = sample.statistics.sum(1) / sample.statistics.sum()
     commonest = (-shares).argsort(kind="stable")[:2].tolist()
@@ -344,7 +363,7 @@ def search_list(
         (1 - spent) * tuning.LIST_WORK * effort,
         lambda done: progress(spent + (1 - spent) * done),
     )
-    if sample.taught and tuning.CHECK:
+    if sample.taught:
         best = ListSearch(sample.for_checking(), objective, settings, rng).simplified(best)
     rules = list(zip([*(rule.tests for rule in best.rules), ()], best.values, strict=True))
     predicted = np.zeros(len(sample.real), int)

@@ -17,7 +17,7 @@ def with_brevity_for_signal(sample: Sample) -> Sample:
         rows = rows[:: 1 + len(rows) // tuning.PILOT_ROWS]
     pilot = builder.fit(GROW, rows, Path(), 0)
     explained = 1 - pilot.loss / pilot.as_leaf.loss if pilot.as_leaf else 0
-    share = max(explained, tuning.LEAST_EXPLAINED) ** tuning.EXPLAINED_POWER
+    share = max(explained, tuning.LEAST_EXPLAINED)
     return sample._replace(prices=sample.prices._replace(brevity=sample.prices.brevity * share))
 
 

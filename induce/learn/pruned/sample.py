@@ -35,6 +35,12 @@ class Sample(NamedTuple):
     def taught(self) -> bool:
         return self.own is not None
 
+    def described(self) -> str:
+        rows = f"{len(self.real):,} rows" + f", and {tuning.MADE_UP_ROWS:,} made up by a teacher" * self.taught
+        least, brevity, allowance = self.prices[:3]
+        cost = f"{self.objective.name} + {least:.3g} a part + {brevity:.3g} ln(conditions + {allowance}) + small fees"
+        return f"searching on {rows}; the cost is {cost}"
+
     def for_checking(self) -> "Sample":
         """The same cases, as the real rows alone judge them. A teacher blurs a sharp edge into a slope."""
         assert self.own is not None

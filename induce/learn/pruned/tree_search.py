@@ -12,8 +12,10 @@ from induce.learn.pruned.rare_leaves import with_rare_classes
 from induce.learn.pruned.sample import Sample
 from induce.learn.pruned.tree_builder import GROW, Node, Path, Plan, TreeBuilder, growing_on, leaf_rows
 from induce.learn.settings import Progress, Settings
+from induce.learn.trace import Trace
 from induce.tables.table import Array
 
+_SHOWN_GAIN = 0.005
 _Change = Callable[[Node, Array, Path, float], Node]
 """Another subtree for a node, given its rows, the way to it and the price of a condition."""
 
@@ -29,9 +31,17 @@ def _questions_below(node: Node, attribute: int, passes: Array) -> list[tuple[Ar
 
 
 class TreeSearch(TreeBuilder):
-    def __init__(self, sample: Sample, settings: Settings, rng: np.random.Generator) -> None:
+    def __init__(self, sample: Sample, settings: Settings, rng: np.random.Generator, trace: Trace = None) -> None:
         super().__init__(sample, settings)
-        self.rng = rng
+        self.rng, self.trace = rng, trace
+
+    def noted(self, step: str, tree: Node, before: Node | None = None) -> Node:
+        """The tree, or the one before it if that costs less. The trace is told of each gain."""
+        if before is not None and self.cost(before) < self.cost(tree):
+            return before
+        if self.trace and (before is None or self.cost(tree) < self.cost(before) - _SHOWN_GAIN):
+            self.trace(f"{step}: {tree.leaves} leaves, {tree.conditions} conditions, cost {self.cost(tree):.2f}")
+        return tree
 
     def _merits(self, node: Node, rows: Array) -> Array:
         """What a unit of each row's weight earns in the subtree."""
@@ -106,7 +116,7 @@ class TreeSearch(TreeBuilder):
         while target < 2 * tree.leaves - 1 and self.splitter.work < budget:
             price = self.prices.of_next_condition(tree.conditions)
             changed = self._changed(tree, target, self.rows, Path(), price, self._with_twins_merged)
-            tree = min(tree, changed, key=self.cost)
+            tree = self.noted("merged twins", changed, tree)
             target += 1
         return tree
 
@@ -121,16 +131,23 @@ class TreeSearch(TreeBuilder):
             price = self.prices.of_next_condition(tree.conditions) * self.rng.uniform(*tuning.PRICE_JITTER)
             target = int(self.rng.integers(2 * tree.leaves - 1))
             changed = self._changed(tree, target, self.rows, Path(), price, self._moved)
-            tree = min(self.within_limit(changed, price), tree, key=self.cost)
+            tree = self.noted(f"move {moves}", self.within_limit(changed, price), tree)
 
 
-def search_tree(sample: Sample, settings: Settings, rng: np.random.Generator, progress: Progress) -> Node:
-    search = TreeSearch(sample, settings, rng)
+def search_tree(sample: Sample, settings: Settings, rng: np.random.Generator, progress: Progress, trace: Trace) -> Node:
+    search = TreeSearch(sample, settings, rng, trace)
+    if trace:
+        trace(sample.described())
     budget = tuning.TREE_WORK / (1 + len(sample.real) / tuning.RELIABLE_ROWS)
     budget *= 1 if sample.taught else tuning.UNTAUGHT_WORK
-    tree = search.improved(search.first_tree(), settings.effort * sample.objective.search_share, budget, progress)
+    tree = search.improved(
+        search.noted("grown and pruned", search.first_tree()),
+        settings.effort * sample.objective.search_share,
+        budget,
+        progress,
+    )
     tree = search.without_twins(tree, budget * tuning.TWIN_WORK)
-    if sample.taught and tuning.CHECK:
+    if sample.taught:
         checker = TreeBuilder(sample.for_checking(), settings)
         return with_rare_classes(checker, checker.simplified(tree, checker.rows, Path()), sample, rng)
     return with_rare_classes(search, tree, sample, rng)
