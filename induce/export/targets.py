@@ -47,6 +47,8 @@ def export_text(kb: KnowledgeBase, target: str, goal: str | None = None, options
     if target == "html":
         from induce.export import page
 
+        for name in kb.goals if goal is None else [goal]:
+            _refuse_circles(Engine(kb, name), target)
         return page.render(kb, goal, options or ExportOptions())
     engine = Engine(kb, goal)
     if target not in _PICTURES:

@@ -30,7 +30,7 @@ def _digest(text: str) -> str:
 
 
 def render(kb: KnowledgeBase, goal: str | None, options: ExportOptions) -> str:
-    """Without a goal, the page pursues each of the base's in turn."""
+    """Without a goal, the page pursues each of the base's in turn. The rules must not go round in a circle."""
     engines = [Engine(kb, name) for name in (kb.goals if goal is None else [goal])]
     # Without a literal "<" nothing in the data can end its element.
     data = json.dumps(base_data(engines), separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")

@@ -29,7 +29,6 @@ def _goal_form(engine: Engine) -> Form:
         order=list(engine.stages),
         inputs=engine.inputs,
         uncertainBelow=[name for name in engine.stages if name in engine.uncertain and name != goal],
-        isCircular=bool(engine.circular),
         sumsShown=[name for name in kb.needs[goal] if kb.is_summed(name) and name not in (goal, *kb.goals)],
         riskBelow=engine.for_risk_below and _goal_form(engine.for_risk_below),
     )

@@ -90,12 +90,6 @@ BY_HAND = {
         "If k is three | then g = x ^ 400 * 1e-300",
         "Otherwise g = ceil(x / 7) * 1e-7 - (0 - x) ^ 0.5",
     ),
-    "a circle": lambda: written(
-        "If b is yes | and x > 1 | then a is yes",
-        "If a is yes | then b is yes",
-        "If c is yes | then b is yes",
-        "Goal a",
-    ),
     "menus of numbers": lambda: written(
         "If flag is 1 | and size >= 2 | and weight < 70 kg | then level is 5 [3 of 4, 10 1]",
         "Otherwise level is 10 [5 of 6, 5 1]",

@@ -83,11 +83,7 @@ def firefox(tmp_path_factory):
     path, folder = _browser_path("firefox-esr", "firefox"), tmp_path_factory.mktemp("firefox")
     from marionette_driver.marionette import Marionette
 
-    prefs = {
-        "intl.accept_languages": "de-DE",
-        "dom.w3c_touch_events.enabled": 1,
-        "dom.navigation.navigationRateLimit.count": 0,
-    }
+    prefs = {"intl.accept_languages": "de-DE", "dom.w3c_touch_events.enabled": 1}
     browser = Marionette(bin=path, headless=True, port=0, prefs=prefs, workspace=str(folder), gecko_log=str(folder))
     browser.start_session()
     yield browser

@@ -12,13 +12,15 @@ OTHER = "something else"
 
 # Gives each reply through the page's own controls, and reads what is said off the screen.
 ON_THE_PAGE = """replies => {
-  const card = document.getElementById("card"), all = (selector, within = card) => [...within.querySelectorAll(selector)];
+  const card = document.getElementById("card");
+  const all = (selector, within = card) => [...within.querySelectorAll(selector)];
   const depthOf = item => (item ? 1 + depthOf(item.parentNode.closest("li")) : -1);
   const lines = panel => all(`${panel} li`).map(item => [depthOf(item), item.firstChild.textContent]);
   function give(reply) {
     const field = card.querySelector("form input"), choices = all(".choices button");
     if (reply === null) return card.querySelector("#unknown").click();
-    if (!field) return (choices.find(it => it.value === reply) ?? card.querySelector("#other") ?? choices.at(-1)).click();
+    const other = card.querySelector("#other") ?? choices.at(-1);
+    if (!field) return (choices.find(it => it.value === reply) ?? other).click();
     field.value = field.type === "datetime-local" && reply.length === 10 ? `${reply}T00:00` : reply;
     card.querySelector("[type=submit]").click();
   }

@@ -6,9 +6,8 @@ class Asker {
     Object.assign(this, {goal, facts, results});
   }
 
-  pending(names, above) {
-    const isPending = name => isCollected(name) || this.facts.of(name).waits;
-    return unique(names).filter(name => comesBefore(this.goal, name, above) && isPending(name));
+  pending(names) {
+    return unique(names).filter(name => isCollected(name) || this.facts.of(name).waits);
   }
 
   steps(names, rule) {
@@ -16,12 +15,12 @@ class Asker {
   }
 
   forFormula(rule) {
-    return this.facts.awaits(rule.formula) ? this.steps(this.pending(rule.formula.names, rule.attribute), rule) : [];
+    return this.facts.awaits(rule.formula) ? this.steps(this.pending(rule.formula.names), rule) : [];
   }
 
   forTests(rule) {
     const waiting = rule.tests.filter(test => this.facts.truth(test).waits);
-    return this.steps(this.pending(waiting.flatMap(test => test.names), rule.attribute), rule);
+    return this.steps(this.pending(waiting.flatMap(test => test.names)), rule);
   }
 
   /** For a sub-goal, that of the dearest question that it may still ask. */
@@ -67,7 +66,7 @@ class Asker {
     const rulesDoubting = subject => doubted.get(subject) ?? 0n;
     const stepsFor = rule => {
       const subjects = rule.tests.map(test => test.subject).filter(subject => rulesDoubting(subject) & rule.bit);
-      const names = subjects.flatMap(it => (typeof it === "string" ? it : this.pending(it.names, rule.attribute)));
+      const names = subjects.flatMap(it => (typeof it === "string" ? it : this.pending(it.names)));
       return this.steps(unique(names), rule);
     };
     // An answer gains a share of each rule it helps to settle: as often as that rule is reached, and more so as often
@@ -139,7 +138,8 @@ class Asker {
 
   forFigures() {
     const {name: goal, risk, interval} = stages.get(this.goal.name);
-    const [name] = this.pending([risk?.formula, ...interval ?? []].flatMap(formula => formula?.names ?? []), goal);
+    const names = [risk?.formula, ...interval ?? []].flatMap(formula => formula?.names ?? []);
+    const [name] = this.pending(names.filter(other => other !== goal));
     return name === undefined ? undefined : {name, goal, rule: null};
   }
 

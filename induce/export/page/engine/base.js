@@ -16,6 +16,3 @@ for (const stage of base.stages) {
     Object.assign(rule, {attribute: stage.name, position, bit: only(position), tests, shares});
   }
 }
-for (const goal of base.goals.flatMap(it => (it.riskBelow ? [it, it.riskBelow] : it))) {
-  goal.places = new Map(goal.order.map((name, place) => [name, place]));
-}

@@ -19,9 +19,8 @@ class Facts {
     Object.assign(this, {known, given});
   }
 
-  /** What is still being worked out, round a circle, is unknown. */
   of(name) {
-    return this.known.get(name) ?? NOT_KNOWN;
+    return this.known.get(name);
   }
 
   /** In the units of a formula. */
@@ -78,14 +77,14 @@ class Facts {
 
   /** The fact of a collection has `members`: for each value, the truth of its being among them. */
   membership({attribute: name, op, values, mentionsUnknown}) {
-    const all = stages.get(name).values, {members} = this.of(name), choices = [];
-    const anyMember = wanted => anyOf(wanted.map(value => members?.get(value) ?? truthOf(UNDECIDED)));
+    const {members} = this.of(name), choices = [];
     if (values.length) {
-      const found = anyMember(values.filter(value => all.includes(value)));
+      const found = anyOf(values.flatMap(value => members.get(value) ?? []));
       choices.push(op === "is" ? found : opposite(found));
     }
     if (mentionsUnknown) {
-      const found = anyMember(all), known = found.grade === UNDECIDED && !found.waits ? truthOf(FALSE) : found;
+      const found = anyOf([...members.values()]);
+      const known = found.grade === UNDECIDED && !found.waits ? truthOf(FALSE) : found;
       choices.push(op === "is not ?" ? known : opposite(known));
     }
     return anyOf(choices);

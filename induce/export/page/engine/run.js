@@ -16,13 +16,10 @@ function runFor(goal, answers, otherwise) {
   }
   for (const name of goal.order) {
     results.set(name, workOut(name, facts));
-    if (name !== goal.name) facts.known.set(name, results.get(name).fact);
+    facts.known.set(name, results.get(name).fact);
   }
   return {goal, facts, results, top: results.get(goal.name)};
 }
-
-/** A sub-goal can only lead to those worked out before it; the rest close a circle. */
-const comesBefore = (goal, name, later) => (goal.places.get(name) ?? -1) < goal.places.get(later);
 
 // A world is one thing that the uncertain sub-goals may really be: their `facts`, and its `chance`. A fork gives the
 // `ways` in which one of them may really be, each with its chance and the change that it makes to the fact.
@@ -56,7 +53,7 @@ function merged(worlds) {
 function worldsOf({goal, facts, results}) {
   const lastUse = new Map(goal.order.flatMap(name => stages.get(name).needs.map(other => [other, name])));
   const resultIn = (world, name) => {
-    const needs = stages.get(name).needs.filter(other => comesBefore(goal, other, name));
+    const {needs} = stages.get(name);
     if (!needs.some(other => world.facts.has(other))) return results.get(name);
     const known = needs.map(other => [other, world.facts.get(other) ?? facts.of(other)]);
     return workOut(name, new Facts(new Map(known), facts.given));

@@ -24,7 +24,8 @@ function filterFor(buttons) {
     onkeydown(event) {
       if (event.key !== "Enter" || event.isComposing || !search.value.trim()) return;
       const left = buttons.filter(it => !it.hidden), typed = search.value.trim();
-      const exact = left.filter(it => it.value === typed), alike = left.filter(it => folded(it.value) === folded(typed));
+      const exact = left.filter(it => it.value === typed);
+      const alike = left.filter(it => folded(it.value) === folded(typed));
       event.preventDefault();
       [exact, alike, left].find(found => found.length === 1)?.[0].click();
     },
@@ -60,9 +61,15 @@ function signButton(input) {
   return button("±", "", turn, {id: "sign", "aria-label": "Change the sign"});
 }
 
+function asTyped({kind, number, text}, {hasHours}) {
+  if (kind === "number") return text.replace(".", DECIMAL_MARK);
+  return hasHours && number % DAY === 0 ? `${text} 00:00` : text;
+}
+
 /** A number is typed as text, since a field of type "number" silently drops what it does not expect. */
 function field(question, answers, give) {
-  const {kinds, hint: fullHint} = expected(question, answers), kind = kinds.join(), earlier = answers.get(question.name);
+  const {kinds, hint: fullHint} = expected(question, answers), kind = kinds.join();
+  const earlier = answers.get(question.name);
   // The browser's own date field has the order of the visitor's country.
   const hint = kind === "date" ? fullHint.replace(", as YYYY-MM-DD", "") : fullHint;
   const input = element("input", {
@@ -70,8 +77,7 @@ function field(question, answers, give) {
     inputMode: kind === "number" ? "decimal" : "text", enterKeyHint: "next", autocomplete: "off", spellcheck: false,
     "aria-labelledby": "heading", "aria-describedby": "hint problem",
   });
-  if (earlier?.kind === "number") input.value = earlier.text.replace(".", DECIMAL_MARK);
-  else if (earlier?.kind) input.value = earlier.text + (question.hasHours && earlier.number % DAY === 0 ? " 00:00" : "");
+  if (earlier?.kind) input.value = asTyped(earlier, question);
   const problem = element("p", {id: "problem", role: "alert"});
   function onsubmit(event) {
     event.preventDefault();

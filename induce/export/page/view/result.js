@@ -30,19 +30,22 @@ function clippedAnswers({session: {goal, answers}, known}) {
 }
 
 function headline({name, text, outcome: {value}, sentences}, isFirst) {
-  const start = say("value", {name, value: ""}), isList = Array.isArray(value);
+  const start = say("value", {name, value: ""});
   const words = value === null
     ? sentences.conclusion
-    : [element("span", {}, start), element("b", {...isFirst && {id: "value"}, className: isList ? "several" : ""}, text)];
+    : [element("span", {}, start), element("b", isFirst ? {id: "value"} : {}, text)];
   return element("h2", {...isFirst && {id: "heading"}, className: "sentence", tabIndex: -1}, words);
 }
 
 const figure = (...children) => element("div", {className: "figure", "aria-hidden": "true"}, children);
 
-function riskPicture(risk, average) {
-  const row = (label, share, className) => element("div", {className: "gauge"},
+function gauge(tag, label, share, className) {
+  return element(tag, {className: "gauge"},
     element("span", {}, label), bar(share, className), element("b", {}, percent(share)));
-  return figure(row("This case", risk), average && row("Average", average, "muted"));
+}
+
+function riskPicture(risk, average) {
+  return figure(gauge("div", "This case", risk), average && gauge("div", "Average", average, "muted"));
 }
 
 function intervalPicture({value, low, high}) {
@@ -54,8 +57,7 @@ function possibilitiesView({session, outcome}, isFirst) {
   const values = session.possibilities(), isOpenClass = outcome.value === null || typeof outcome.value === "string";
   const item = value => {
     const chance = outcome.chances.get(value);
-    if (isNaN(chance)) return element("li", {}, element("span", {}, value));
-    return element("li", {className: "gauge"}, element("span", {}, value), bar(chance), element("b", {}, percent(chance)));
+    return isNaN(chance) ? element("li", {}, element("span", {}, value)) : gauge("li", value, chance);
   };
   return isOpenClass && values.length > 0 && [
     element("h3", {}, "Still possible"),

@@ -4,9 +4,13 @@
 const line = (text, depth = 0) => ({text, depth});
 const proofOf = (name, depth) => ({proofOf: name, depth});
 
+/** Something that a rule needs. Its `mark` is the key of the phrase that goes before it. */
+function need(isKnown, waits, text) {
+  return {...line(text, 1), mark: isKnown ? "known" : waits ? "still needed" : "not known"};
+}
+
 function why({answers, run, path}) {
   const known = new Knowledge(answers, run), lines = [], asked = path.at(-1).name;
-  const item = (isKnown, waits, text) => ({text, depth: 1, mark: isKnown ? "known" : waits ? "still needed" : "not known"});
   for (const {goal, rule} of [...path].reverse()) {
     if (!rule) {
       lines.push(line(say("for figures", {name: goal})));
@@ -16,11 +20,11 @@ function why({answers, run, path}) {
     for (const test of rule.tests) {
       const {grade, waits} = run.facts.truth(test);
       const isPlain = known.of(test.attribute).split(",")[0].endsWith(test.words);
-      lines.push(item(grade === TRUE, waits, grade === TRUE && !isPlain ? known.test(test) : test.words));
+      lines.push(need(grade === TRUE, waits, grade === TRUE && !isPlain ? known.test(test) : test.words));
     }
     for (const name of rule.formula?.names ?? []) {
       const isKnown = known.isKnownNumber(name);
-      lines.push(item(isKnown, run.facts.of(name).waits, isKnown ? known.of(name) : name));
+      lines.push(need(isKnown, run.facts.of(name).waits, isKnown ? known.of(name) : name));
     }
   }
   return stages.has(asked) ? [line(say("have to ask", {name: asked})), ...lines] : lines;
@@ -41,7 +45,8 @@ class Explainer extends Knowledge {
   }
 
   obstacle(rule) {
-    const failed = this.testsThatAre(FALSE, rule), blockers = failed.length ? failed : this.testsThatAre(UNDECIDED, rule);
+    const failed = this.testsThatAre(FALSE, rule);
+    const blockers = failed.length ? failed : this.testsThatAre(UNDECIDED, rule);
     if (!blockers.length) return say("holds");
     const facts = listing(unique(blockers.map(test => this.behind(test))));
     return say("needs", {tests: blockers.map(test => test.words).join(" and "), facts});
@@ -60,7 +65,8 @@ class Explainer extends Knowledge {
   }
 
   below(tests, depth) {
-    return unique(tests.flatMap(test => test.names)).filter(name => this.isConcluded(name)).map(it => proofOf(it, depth));
+    const names = unique(tests.flatMap(test => test.names));
+    return names.filter(name => this.isConcluded(name)).map(name => proofOf(name, depth));
   }
 
   conditions({tests}, depth) {
@@ -112,8 +118,8 @@ class Explainer extends Knowledge {
   choice(chosen, depth) {
     const {stage: {name, rules}, rule, agreed, live, possible} = chosen, deeper = depth + 1;
     if (rule) {
-      const reasons = [...this.arithmetic(rule, deeper), ...this.conditions(rule, deeper), ...this.ruledOut(rule, deeper)];
-      return this.byRule(this.of(name), rule, reasons, depth);
+      const reasons = [...this.arithmetic(rule, deeper), ...this.conditions(rule, deeper)];
+      return this.byRule(this.of(name), rule, [...reasons, ...this.ruledOut(rule, deeper)], depth);
     }
     const left = chosen.candidates.filter(it => possible.some(other => other.conclusion === it.conclusion));
     const remaining = left.length ? left : rules;

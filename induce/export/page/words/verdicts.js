@@ -37,7 +37,7 @@ function restsOn(goal, known) {
 }
 
 function whatIsOpen(session, {value, guessed}, known) {
-  const {goal: {name, isCircular}, run, answers} = session, unknowns = session.unknowns();
+  const {goal: {name}, run, answers} = session, unknowns = session.unknowns();
   if (value === null && !session.openRules(name).length) return say("no rule fits", {name});
   let fact = value === null || guessed ? new Knowledge(answers, run).of(name) : null;
   if (Array.isArray(value)) {
@@ -47,7 +47,6 @@ function whatIsOpen(session, {value, guessed}, known) {
   if (!fact) return null;
   const isWaiting = run.top instanceof Chosen && run.top.waiting;
   if (unknowns.length) return say(isWaiting ? "would help" : "would settle", {fact, names: listing(unknowns)});
-  if (isCircular) return say("circle", {fact});
   const failed = [...known.results.values()].map(result => known.failure(result.rule?.formula)).find(Boolean);
   return `${failed && !fact.includes(failed) ? say("failed", {name, failure: failed}) : fact}.`;
 }
