@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from induce.api.arguments import InduceWarning as InduceWarning
+    from induce.api.assessing import evaluate as evaluate
     from induce.api.clusters import Clusters as Clusters
     from induce.api.clusters import find_clusters as find_clusters
     from induce.api.clusters import generate_clusters as generate_clusters
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
 
 _NAMES = {
     "api.arguments": "InduceWarning",
+    "api.assessing": "evaluate",
     "api.estimators": "InduceClassifier InduceRegressor",
     "api.clusters": "Clusters find_clusters generate_clusters",
     "api.networks": "Memory Network load_network store_patterns train_network train_perceptron",

@@ -16,7 +16,8 @@ MAY_IMPORT = {
     "kb": set(),
     "infer": {"tables", "kb"},
     "learn": FOR_RULES,
-    "assess": FOR_RULES | {"learn"},
+    "assess": FOR_RULES | {"learn", "verify"},
+    "report": LEARNING | {"upkeep", "verify"},
     "upkeep": FOR_RULES | {"learn"},
     "verify": FOR_RULES,
     "export": FOR_RULES,
@@ -24,7 +25,7 @@ MAY_IMPORT = {
     "neural": LEARNING,
     "cluster": LEARNING,
     "fuzzy": {"tables"},
-    "api": LEARNING | {"upkeep", "verify", "export", "genetic", "neural", "cluster"},
+    "api": LEARNING | {"upkeep", "report", "verify", "export", "genetic", "neural", "cluster"},
 }
 
 

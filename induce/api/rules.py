@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from induce.api.arguments import PLAIN_READING, Path, path_or_sheet, table_in, warn, with_target, writable
 from induce.api.arguments import InduceWarning as InduceWarning
 from induce.api.frames import class_type_of, like, sheet_of, text_of, with_class_type
+from induce.assess.watching import drift_warnings, weight_columns
 from induce.files import replacing
 from induce.infer.cases import Cases, score_goals, wanted_columns
 from induce.infer.consultation import Answer, Consultation
@@ -29,15 +30,23 @@ from induce.verify.findings import Finding
 from induce.verify.trials import Trial
 from induce.words import Matcher, count
 
+if TYPE_CHECKING:
+    from induce.assess.saved import Assessment
 
-def score_data(engines: Sequence[Engine], data: Any, reading: ReadOptions) -> list[Cases]:
+
+def score_data(engines: Sequence[Engine], data: Any, reading: ReadOptions, watch: bool = False) -> list[Cases]:
     # Columns that the rules never test need not even be converted.
     wanted = wanted_columns(engines)
-    named = [*wanted, *(name for it in (reading.ignore, reading.nominal, reading.numeric) for name in listed(it))]
+    named = [
+        *wanted,
+        *weight_columns(engines, reading),
+        *(name for it in (reading.ignore, reading.nominal, reading.numeric) for name in listed(it)),
+    ]
     matchers = [Matcher([name]) for name in named]
     sheet = sheet_of(data, reading, lambda name: any(it.find(name) for it in matchers), wanted)
     goals = score_goals(engines, sheet, reading)
     warn(dict.fromkeys(notice for cases in goals for notice in cases.notices))
+    warn(drift_warnings(goals, sheet, reading) if watch else ())
     return goals
 
 
@@ -73,7 +82,7 @@ class Rules:
         reading: ReadOptions = PLAIN_READING,
     ) -> Any:
         """The columns that `induce predict` adds: a pandas frame for a pandas frame, and a polars one for the rest."""
-        goals = score_data(engines_for(self.kb, goal), data, reading)
+        goals = score_data(engines_for(self.kb, goal), data, reading, watch=True)
         columns = result_columns(goals, explain, probabilities)
         for cases in goals:
             name = cases.scores.run.engine.goal
@@ -100,6 +109,32 @@ class Rules:
         session = Consultation(self.kb, goal, given)
         warn(session.notices)
         return session
+
+    def evaluate(self, data: Any, *, goal: str | None = None, reading: ReadOptions = PLAIN_READING) -> "Assessment":
+        """The rules' measures on cases with right answers, each rule's figures then and now, and `drift`."""
+        from induce.api.assessing import assessed
+
+        return assessed(self.kb, data, goal, reading)
+
+    def report(
+        self,
+        data: Any = None,
+        path: Path | None = None,
+        *,
+        goal: str | None = None,
+        title: str | None = None,
+        force: bool = False,
+        reading: ReadOptions = PLAIN_READING,
+    ) -> str:
+        """The page that `induce report` writes, as HTML. With a `path`, it is saved there too."""
+        from induce.api.assessing import reported
+
+        place = None if path is None else writable(path, force)
+        html = reported(self.kb, data, goal, title, reading)
+        if place:
+            with replacing(place, overwrite=force) as file:
+                file.write(html.encode())
+        return html
 
     def check(
         self, cases: Any = None, *, goal: str | None = None, effort: float = 1.0, reading: ReadOptions = PLAIN_READING

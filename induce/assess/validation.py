@@ -1,54 +1,64 @@
-"""Accuracy on cases that the learner has not seen."""
+"""Trying a learner on rows that it has not seen."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from induce.errors import InduceError
+from induce.assess.copies import case_lines
+from induce.assess.measures import Measures, Predictions, Rows
+from induce.errors import InduceError, option
 from induce.infer.engine import Engine
+from induce.infer.outcomes import Scores
 from induce.infer.scoring import answers_from, count_questions, score
 from induce.learn.building import build_model, settled
 from induce.learn.settings import Progress, Settings, unwatched
-from induce.tables.association import cross_table
-from induce.tables.table import Array, Table
+from induce.learn.weights import class_sizes, row_weights
+from induce.tables.table import Array, Column, Table
+from induce.values import Kind
+from induce.words import count
+
+MOST_CLASSES_WITH_CHANCES = 100
+"""With more, a probability of each class for each row would fill the memory, so only conclusions are judged."""
 
 
 class Attempt(NamedTuple):
     """One model, tried on held-out rows."""
 
-    predicted: Array
-    """Codes into the held-out table's classes; -1 for no conclusion."""
+    predictions: Predictions
     rules: int | None = None
     conditions: int | None = None
     questions: float | None = None
-    """The sum over the rows."""
+    """The sum over the rows, by their weights."""
 
 
 Learner = Callable[[Table, Table, Progress], Attempt]
 """Learns from the first table and is tried on the second."""
 
 
-class Evaluation(NamedTuple):
-    confusion: Array
-    """Actual classes by predicted ones, with a last column for no conclusion."""
-    rules: float | None
-    conditions: float | None
-    questions: float | None
-
-    @property
-    def accuracy(self) -> float:
-        return float(self.confusion.trace() / self.confusion.sum())
-
-    def precision(self, label: int) -> float | None:
-        return _share(self.confusion[label, label], self.confusion[:, label].sum())
-
-    def recall(self, label: int) -> float | None:
-        return _share(self.confusion[label, label], self.confusion[label].sum())
+def target_of(table: Table) -> Column:
+    return table.target or table.classes
 
 
-def _share(part: int, whole: int) -> float | None:
-    return float(part / whole) if whole else None
+def _probabilities(scores: Scores, classes: Sequence[str]) -> Array | None:
+    """Where there is no conclusion the classes are equally likely. What evidence leaves over goes to those it omits."""
+    if len(classes) > MOST_CLASSES_WITH_CHANCES:
+        return None
+    chances, place = np.zeros((len(scores.rules), len(classes))), {name: at for at, name in enumerate(classes)}
+    own = np.where(scores.concluded[:, None], scores.probabilities, 0)
+    for name, column in zip(scores.classes, own.T, strict=True):
+        if name in place:
+            chances[:, place[name]] = column
+    omitted = chances == 0
+    left = np.maximum(1 - own.sum(1, keepdims=True), 0).round(12)
+    return np.asarray(chances + omitted * left / np.maximum(omitted.sum(1, keepdims=True), 1))
+
+
+def predictions_of(scores: Scores, classes: Sequence[str]) -> Predictions:
+    if scores.numbers is not None:
+        return Predictions(scores.numbers, None, scores.low, scores.high)
+    return Predictions(scores.codes(classes), _probabilities(scores, classes))
 
 
 def rule_learner(whole: Table, settings: Settings, *, with_questions: bool = True) -> Learner:
@@ -57,46 +67,72 @@ def rule_learner(whole: Table, settings: Settings, *, with_questions: bool = Tru
 
     def attempt(train: Table, test: Table, progress: Progress) -> Attempt:
         kb = build_model(train, settings, progress).kb
-        engine = Engine(kb)
-        cells = answers_from(engine, {column.name: column for column in test.attributes}, len(test))
-        predicted = score(engine, cells, len(test)).codes(test.classes.values)
-        questions = int(count_questions(engine, cells, len(test)).sum()) if with_questions else None
-        return Attempt(predicted, len(kb.rules), sum(1 for _ in kb.conditions()), questions)
+        engine = Engine(kb, target_of(train).name)
+        answers = answers_from(engine, {column.name: column for column in test.attributes}, len(test))
+        predictions = predictions_of(score(engine, answers, len(test)), target_of(test).values)
+        questions = float(count_questions(engine, answers, len(test)) @ row_weights(test)) if with_questions else None
+        return Attempt(predictions, kb.rule_count, sum(1 for _ in kb.conditions()), questions)
 
     return attempt
 
 
-def stratified_folds(table: Table, folds: int, seed: int) -> Iterator[tuple[Table, Table]]:
-    """Training and held-out rows, with each class dealt evenly among the folds."""
-    places, classes = table.lined_up(np.random.default_rng(seed))
-    if len(classes) < max(folds, 2):
-        raise InduceError(
-            f"{folds} folds need at least {folds} rows, and there are {len(classes)}; lower --folds",
-            table.source,
-        )
+def baseline(train: Table, test: Table, progress: Progress = unwatched) -> Attempt:
+    """Always the commonest class, or the mean."""
+    target = target_of(train)
+    if target.ordered:
+        return Attempt(Predictions(np.full(len(test), np.average(target.data, weights=train.weights))), 1, 0, 0)
+    sizes = np.zeros(len(test.classes.values))
+    sizes[: len(target.values)] = class_sizes(train)
+    chances = np.tile(sizes / sizes.sum(), (len(test), 1)) if len(sizes) <= MOST_CLASSES_WITH_CHANCES else None
+    return Attempt(Predictions(np.full(len(test), sizes.argmax()), chances), 1, 0, 0)
+
+
+def as_cases(table: Table) -> Table:
+    """With copies of a row on that row's line."""
+    return replace(table, lines=case_lines(table))
+
+
+def dealt(cases: Table, folds: int, seed: int) -> Iterator[tuple[Table, Table]]:
+    """Training and held-out rows. Each class, or each stretch of a number, is dealt evenly; a line is never parted."""
+    strata, target = cases, target_of(cases)
+    if target.ordered:
+        stretches = target.data.argsort(kind="stable").argsort() // folds
+        strata = replace(cases, target=Column(target.name, Kind.SYMBOL, stretches))
+    places, lined_up = strata.lined_up(np.random.default_rng(seed))
+    if len(lined_up) < folds:
+        there = f"there {'is' if len(lined_up) == 1 else 'are'} {count(len(lined_up), 'different one')}"
+        mend = f"; lower {option('folds')}" * (len(lined_up) > 1)
+        raise InduceError(f"{folds} folds need at least {folds} rows, and {there}{mend}", cases.source)
     fold_of = places % folds
-    return ((table.take(fold_of != fold), table.take(fold_of == fold)) for fold in range(folds))
+    return ((cases.take(fold_of != fold), cases.take(fold_of == fold)) for fold in range(folds))
 
 
-def _mean(figures: Sequence[float | None], over: int) -> float | None:
+def stratified_folds(table: Table, folds: int, seed: int) -> Iterator[tuple[Table, Table]]:
+    return dealt(as_cases(table), folds, seed)
+
+
+def _mean(figures: Sequence[float | None], over: float) -> float | None:
     return None if None in figures else sum(filter(None, figures)) / over
 
 
 def evaluate(
-    learner: Learner, splits: Iterator[tuple[Table, Table]], progress: Progress = unwatched, folds: int = 1
-) -> Evaluation:
+    learner: Learner, splits: Iterable[tuple[Table, Table]], progress: Progress = unwatched, folds: int = 1
+) -> Measures:
     attempts: list[Attempt] = []
-    confusions = []
+    held_out: list[tuple[Array, ...]] = []
     for train, test in splits:
-        attempts.append(attempt := learner(train, test, lambda share: progress((len(attempts) + share) / folds)))
-        size = len(test.classes.values)
-        confusions.append(cross_table(test.classes.data, attempt.predicted % (size + 1), size, size + 1))
+        attempts.append(learner(train, test, lambda share: progress((len(attempts) + share) / folds)))
+        held_out.append((target_of(test).data, row_weights(test), np.full(len(test), len(held_out)), test.lines))
         progress(len(attempts) / folds)
-    confusion = np.sum(confusions, 0)
-    _, rules, conditions, questions = zip(*attempts, strict=True)
-    return Evaluation(
-        confusion,
-        _mean(rules, len(attempts)),
-        _mean(conditions, len(attempts)),
-        _mean(questions, int(confusion.sum())),
+    actual, weights, fold_of, lines = map(np.concatenate, zip(*held_out, strict=True))
+    predictions, rules, conditions, questions = zip(*attempts, strict=True)
+    joined = (
+        None if any(it is None for it in parts) else np.concatenate(parts) for parts in zip(*predictions, strict=True)
+    )
+    return Measures(
+        Rows(actual, target_of(test).values, weights, fold_of, lines),
+        Predictions._make(joined),
+        rules=_mean(rules, len(attempts)),
+        conditions=_mean(conditions, len(attempts)),
+        questions=_mean(questions, float(weights.sum())),
     )

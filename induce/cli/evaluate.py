@@ -1,158 +1,142 @@
 """`induce evaluate`."""
 
-from typing import Any
+import os
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any
 
 import click
+from click.core import ParameterSource
 
-from induce.assess import validation
-from induce.assess.validation import Attempt, Evaluation, Learner
+from induce.assess.comparing import Evaluation, compare
+from induce.assess.text import Block, assessment_blocks, evaluation_blocks
 from induce.cli import streams
 from induce.cli.learning_options import learning_options
-from induce.cli.options import FILE, json_option, output_options, table_options
+from induce.cli.options import FILE, goal_option, json_option, output_options, table_options
+from induce.cli.plotting import plot_option
+from induce.files import STANDARD_STREAM
+from induce.kb.storage import open_kb
 from induce.learn.methods import METHODS
-from induce.learn.settings import Progress, Settings
+from induce.learn.settings import Settings
+from induce.neural.trial import OTHER_METHODS
 from induce.tables.reading import input_paths, read_sheet, read_table
-from induce.tables.table import ReadOptions, Table
-from induce.words import count, listing
+from induce.tables.table import ReadOptions
+from induce.words import count, listing, quoted
 
-_WIDEST_MATRIX = 30
-
-
-def _network_learner(seed: int) -> Learner:
-    from induce.neural.training import Recipe, train_network
-
-    def attempt(train: Table, test: Table, progress: Progress) -> Attempt:
-        return Attempt(train_network(train, Recipe(seed=seed)).model.predict(test.attributes)[0])
-
-    return attempt
+if TYPE_CHECKING:
+    from induce.assess.saved import Assessment
 
 
-def _learner(table: Table, settings: Settings) -> Learner:
-    if settings.method == "net":
-        return _network_learner(settings.seed)
-    if settings.method not in ("tree", "rules"):
-        settings = Settings(settings.method, settings.exact, seed=settings.seed)
-    return validation.rule_learner(table, settings)
+def _lines(blocks: Iterable[Block]) -> Iterator[str]:
+    for at, block in enumerate(blocks):
+        yield from [""] * bool(at)
+        yield from [block] if isinstance(block, str) else filter(None, [block.title, *streams.aligned(*block[:2])])
 
 
-def _figure(value: float | None, form: str) -> str:
-    return "-" if value is None else format(value, form)
+def _of_methods(
+    table: str, methods: tuple[str, ...], settings: Settings, folds: int | None, test: str | None, reading: ReadOptions
+) -> Evaluation:
+    cases, held_out = read_table(table, reading), None
+    streams.warn(*cases.notices)
+    if test:
+        from induce.tables.matching import table_like
+
+        wanted = [column.name for column in cases.attributes if not column.set_aside]
+        held_out = table_like(cases, read_sheet(test, reading, wanted=wanted), reading)
+        streams.warn(*held_out.notices)
+    with streams.progress_bar("Evaluating") as progress:
+        evaluation = compare(cases, methods, settings, folds, held_out, OTHER_METHODS, progress)
+    streams.warn(*evaluation.notices)
+    streams.say(f"{cases.overview}; {evaluation.how}.")
+    return evaluation
 
 
-def _class_lines(result: Evaluation, classes: tuple[str, ...]) -> list[str]:
-    shown = list(range(len(classes))) if len(classes) <= _WIDEST_MATRIX else []
-    undecided = [len(classes)] if result.confusion[:, -1].any() else []
-    rows: list[list[object]] = [
-        [
-            "",
-            "actual class",
-            "precision",
-            "recall",
-            *(f"({at + 1})" for at in shown),
-            *["none"] * len(undecided),
-        ]
+def _of_saved_rules(
+    kb: str, table: str, goal: str | None, reading: ReadOptions, outputs: list[str | None]
+) -> "Assessment":
+    from induce.assess.saved import assess, engine_for
+
+    context = click.get_current_context()
+    learning = {"methods", "folds", "test", "no_risk", *Settings._fields}
+    given = [
+        it
+        for it in context.command.params
+        if context.get_parameter_source(it.name or "") is ParameterSource.COMMANDLINE
     ]
-    for label, value in enumerate(classes):
-        shares = _figure(result.precision(label), ".1%"), _figure(result.recall(label), ".1%")
-        rows.append([f"({label + 1})", value, *shares, *result.confusion[label, shown + undecided].tolist()])
-    return streams.aligned(rows, left=(0, 1))
-
-
-def _report(results: dict[str, Evaluation], asked: list[str], classes: tuple[str, ...]) -> list[str]:
-    rows = [["method", "accuracy", "rules", "conditions", "questions"]]
-    for method, it in results.items():
-        sizes = _figure(it.rules, ".1f"), _figure(it.conditions, ".1f"), _figure(it.questions, ".2f")
-        rows.append([method + " (baseline)" * (method == "zeror"), f"{it.accuracy:.1%}", *sizes])
-    lines = streams.aligned(rows)
-    for method in asked:
-        lines += [
-            "",
-            f"{method}: each class, and what its rows were taken for",
-            *_class_lines(results[method], classes),
-        ]
-    return lines
-
-
-def _facts(method: str, result: Evaluation, classes: tuple[str, ...]) -> dict[str, Any]:
-    return {
-        "method": method,
-        "accuracy": result.accuracy,
-        "rules": result.rules,
-        "conditions": result.conditions,
-        "questions": result.questions,
-        "precision": {value: result.precision(label) for label, value in enumerate(classes)},
-        "recall": {value: result.recall(label) for label, value in enumerate(classes)},
-        "confusion": result.confusion[:, :-1].tolist(),
-        "no_conclusion": result.confusion[:, -1].tolist(),
-    }
+    if flags := ["/".join(it.opts + it.secondary_opts) for it in given if it.name in learning]:
+        raise click.UsageError(f"Saved rules are not learned again, so KB cannot go with {listing(flags, last='or')}.")
+    if kb == table == STANDARD_STREAM:
+        raise click.UsageError("Only one of KB and TABLE can come from standard input.")
+    stored = open_kb(kb, reading.encoding)
+    streams.claim_outputs(outputs, stored.paths, force=True)
+    engine = engine_for(stored.kb, goal, reading)
+    sheet = read_sheet(table, reading, wanted=engine.inputs)
+    assessment = assess(engine, sheet, reading)
+    streams.warn(*assessment.notices)
+    streams.say(f"{sheet.source}: {count(len(sheet), 'row')}; the rules conclude {quoted(engine.goal)}.")
+    return assessment
 
 
 @click.command()
-@click.argument("table", type=FILE)
+@click.argument("files", type=FILE, nargs=-1, required=True, metavar="[KB] TABLE")
 @click.option(
     "--method",
     "methods",
-    type=click.Choice([*METHODS, "net"], case_sensitive=False),
+    type=click.Choice([*METHODS, *OTHER_METHODS], case_sensitive=False),
     multiple=True,
-    help="Repeat it to compare methods.  [default: tree]",
+    help="Repeat it to compare methods.  [default: that of build]",
 )
 @click.option("--folds", type=click.IntRange(2), metavar="N", help="Parts to cross-validate in.  [default: 10]")
 @click.option("--test", type=FILE, metavar="FILE", help="Learn from all of TABLE and test on this table.")
+@goal_option
+@plot_option
 @json_option
 @learning_options
 @table_options
 @output_options
 def evaluate(
-    table: str,
+    files: tuple[str, ...],
     methods: tuple[str, ...],
     folds: int | None,
     test: str | None,
+    goal: str | None,
+    plot: str | None,
     as_json: bool,
     reading: ReadOptions,
     output: str | None,
     force: bool,
     **choices: Any,
 ) -> None:
-    """Measure how well rules learned from TABLE do on rows they have not seen.
+    """Measure how well rules do on rows that they have not seen.
 
-    It uses stratified cross-validation, or the rows of --test. ZeroR, which always gives the
-    commonest class, is shown as the baseline. The method net is the network of induce net train:
-    it has no rules, and shows what readable ones cost in accuracy.
+    With TABLE alone, rules are learned from it and tried by cross-validation, or on the rows of
+    --test. The baseline always gives the commonest class, or the mean. The method net is the
+    network of induce net train: it has no rules, and shows what readable ones cost in accuracy.
+
+    With KB, its rules are tried on TABLE as they stand. Each is set beside its evidence, and
+    whatever has moved beyond chance since they were learned is listed as drift.
 
     \b
     Example:
       induce evaluate examples/iris.csv --method tree --method rules
+      induce evaluate support.kb next-month.csv
     """
-    if test and folds:
-        raise click.UsageError("--test replaces cross-validation, so it cannot go with --folds.")
-    streams.claim_outputs([output], [*input_paths(table), *input_paths(test or table)], force)
-    cases = held_out = read_table(table, reading)
-    streams.warn(*cases.notices)
-    if test:
-        from induce.tables.matching import table_like
-
-        held_out = table_like(cases, read_sheet(test, reading), reading)
-        streams.warn(*held_out.notices)
-    folds = 1 if test else folds or max(2, min(10, len(cases)))
-    asked = list(dict.fromkeys(methods or ["tree"]))
-    shaped = choices["max_rules"] or choices["max_depth"] or choices["balance"]
-    if shaped and (unshaped := [method for method in asked if method not in ("tree", "rules")]):
-        streams.warn(f"--max-rules, --max-depth and --balance do not apply to {listing(unshaped, last='or')}")
-    results = {}
-    for method in dict.fromkeys([*asked, "zeror"]):
-        settings = Settings(method, **choices)
-        splits = iter([(cases, held_out)]) if test else validation.stratified_folds(cases, folds, settings.seed)
-        with streams.progress_bar(f"Evaluating {method}") as progress:
-            results[method] = validation.evaluate(_learner(cases, settings), splits, progress, folds)
-    classes = held_out.classes.values
-    how = (
-        f"tested on the {count(len(held_out), 'row')} of {held_out.source}"
-        if test
-        else f"{folds}-fold cross-validation"
-    )
-    streams.say(f"{cases.overview}; {how}.")
-    if as_json:
-        facts = [_facts(method, results[method], classes) for method in asked]
-        streams.write_json({"classes": classes, "baseline": results["zeror"].accuracy, "methods": facts}, output)
+    *kb, table = files
+    if len(kb) > 1:
+        raise click.UsageError("Give a TABLE, or a KB and a TABLE.")
+    if os.path.splitext(table)[1].lower() == ".kb":
+        raise click.UsageError(f"Saved rules need a table of cases after them: induce evaluate {table} TABLE")
+    if goal and not kb:
+        raise click.UsageError("--goal is for saved rules; --class chooses the column to learn.")
+    streams.claim_outputs([output, plot], [*kb, *input_paths(table), *input_paths(test or table)], force)
+    result: Assessment | Evaluation
+    if kb:
+        result = _of_saved_rules(kb[0], table, goal, reading, [output, plot])
     else:
-        streams.write_lines(_report(results, asked, classes), output)
+        result = _of_methods(table, methods, Settings(**choices), folds, test, reading)
+    if plot:
+        result.plot(plot)
+    if as_json:
+        streams.write_json(result.to_json(), output)
+    else:
+        blocks = evaluation_blocks(result) if isinstance(result, Evaluation) else assessment_blocks(result)
+        streams.write_lines(_lines(blocks), output)

@@ -7,6 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 import click
 import numpy as np
 
+from induce.assess.watching import drift_warnings
 from induce.cli import streams
 from induce.cli.options import FILE, goal_option, output_options, table_options
 from induce.errors import InduceError
@@ -81,3 +82,4 @@ def predict(
     streams.warn(*dict.fromkeys(notice for cases in goals for notice in cases.notices))
     streams.write_table(sheet, list(map(as_people_write, result_columns(goals, explain, probabilities))), output)
     _report(sheet, goals)
+    streams.warn(*drift_warnings(goals, sheet, reading))

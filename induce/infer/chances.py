@@ -117,7 +117,7 @@ class Chances:
         return {position: weight / whole if whole else 1 / len(weights) for position, weight in weights.items()}
 
     @cached_property
-    def _counts(self) -> Array:
+    def counts(self) -> Array:
         place = {value: at for at, value in enumerate(self.classes)}
         counts = np.zeros((len(self.rules), len(self.classes)))
         for row, rule in zip(counts, self.rules, strict=True):
@@ -134,7 +134,7 @@ class Chances:
         """The share of each class among all the rows that the evidence counts. It is never 0 or 1."""
         measured = list(positions(self.measured))
         rows = sum(self.rules[position].votes.decided for position in measured)
-        average: Array = (self._counts[measured].sum(0) + 1) / (rows + max(len(self.classes), 2))
+        average: Array = (self.counts[measured].sum(0) + 1) / (rows + max(len(self.classes), 2))
         return average
 
     @cached_property
@@ -143,8 +143,8 @@ class Chances:
         sizes = np.array([[rule.votes.decided] for rule in self.rules], float)
         smoothed = self.measured if self.risk and not self.risk.formula else 0
         prior = np.array([[PRIOR_ROWS * (smoothed >> at & 1)] for at in range(len(self.rules))])
-        rows = np.maximum(sizes, self._counts.sum(1, keepdims=True)) + prior
-        table: Array = (self._counts + prior * self.average) / np.where(rows > 0, rows, 1)
+        rows = np.maximum(sizes, self.counts.sum(1, keepdims=True)) + prior
+        table: Array = (self.counts + prior * self.average) / np.where(rows > 0, rows, 1)
         return table
 
     @cached_property

@@ -35,11 +35,15 @@ class ClassModel(NamedTuple):
     confidence: float | None = None
     """A perceptron has no probabilities, so it gives the share of its training rows that it got right."""
 
+    def chances(self, columns: Iterable[Column]) -> Array:
+        """A row for each class, and a column for each case."""
+        return _outputs(self.network, self.encoding, columns).astype(float)
+
     def predict(self, columns: Iterable[Column]) -> tuple[Array, Array]:
         """For each row, a code into `classes` and the confidence in it."""
-        chances = _outputs(self.network, self.encoding, columns)
+        chances = self.chances(columns)
         confidence = chances.max(0) if self.confidence is None else np.full(chances.shape[1], self.confidence)
-        return chances.argmax(0), confidence.astype(float)
+        return chances.argmax(0), confidence
 
 
 class Span(NamedTuple):

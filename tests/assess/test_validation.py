@@ -1,11 +1,12 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from sklearn import metrics
 
+from induce.assess.measures import Predictions
 from induce.assess.validation import Attempt, evaluate, rule_learner, stratified_folds
 from induce.learn.settings import Settings
-from induce.neural.training import held_out_rows
-from induce.tables.reading import read_table
 from tests.learn.helpers import table
 
 
@@ -21,7 +22,9 @@ def test_the_figures_agree_with_scikit_learn():
     rng = np.random.default_rng(0)
     guesses = rng.integers(-1, 3, 200)
     data = table(rng.integers(3, size=200), x=guesses)
-    result = evaluate(lambda _, test, __: Attempt(test.attributes[0].data.astype(int)), stratified_folds(data, 4, 0))
+    result = evaluate(
+        lambda _, test, __: Attempt(Predictions(test.attributes[0].data.astype(int))), stratified_folds(data, 4, 0)
+    )
     actual = data.classes.data
     precision, recall, _, _ = metrics.precision_recall_fscore_support(actual, guesses, labels=range(3), average=None)
     assert result.accuracy == pytest.approx(metrics.accuracy_score(actual, guesses))
@@ -43,12 +46,34 @@ def test_a_class_may_be_absent_from_a_fold(method):
     assert (result.confusion.sum(), result.recall(2)) == (61, 0)
 
 
-def test_copies_of_a_weighted_row_are_held_out_together(file):
-    rows = "".join(f"{row},{'pq'[row % 2]},{{5}}\n" for row in range(20))
-    table = read_table(file("t.arff", f"@relation t\n@attribute x real\n@attribute c {{p,q}}\n@data\n{rows}"))
-    for train, test in stratified_folds(table, 4, 0):
-        assert len(test) == 25
-        assert not set(train.lines) & set(test.lines)
-    spared = held_out_rows(table, 0.2, np.random.default_rng(0))
-    assert spared.any()
-    assert not set(table.lines[spared]) & set(table.lines[~spared])
+def folds_of(data):
+    fold = np.zeros(len(data), int)
+    for at, (_, test) in enumerate(stratified_folds(replace(data, weights=np.arange(len(data)) + 1), 5, 0)):
+        fold[test.weights - 1] = at
+    return fold
+
+
+@pytest.mark.parametrize(("columns", "values"), [(2, 1000), (4, 1000), (5, 10), (20, 2)])
+def test_copies_stay_in_one_fold(columns, values):
+    rng = np.random.default_rng(columns)
+    source = rng.permutation(np.arange(100).repeat(rng.integers(1, 5, 100)))
+    cells = {f"x{at}": rng.integers(values, size=100)[source] for at in range(columns)}
+    fold = folds_of(table(rng.integers(2, size=100)[source], **cells))
+    assert all(len(set(fold[source == case])) == 1 for case in range(100))
+
+
+@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize(("columns", "noise"), [(2, 0.5), (5, 0.5), (16, 0.1)])
+def test_rows_that_repeat_by_chance_are_dealt_one_by_one(seed, columns, noise):
+    """With little noise the columns hang together, so rows meet far more often than their values suggest."""
+    rng = np.random.default_rng(seed)
+    party = rng.integers(2, size=300)
+    data = table(party, **{f"x{at}": party ^ (rng.random(300) < noise) for at in range(columns)})
+    assert (folds_of(data) == data.lined_up(np.random.default_rng(0))[0] % 5).all()
+
+
+def test_numbers_are_dealt_evenly_from_low_to_high():
+    data = table("a" * 100, x=range(100))
+    data = replace(data, target=data.attributes[0]._replace(name="y"))
+    for _, test in stratified_folds(data, 5, 0):
+        assert sorted(test.target.data // 5) == list(range(20))

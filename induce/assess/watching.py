@@ -1,0 +1,90 @@
+"""Looking for drift in rows that are being scored."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+import numpy as np
+
+from induce.assess.drift import Drift, drift_in
+from induce.assess.evidence import Learned, learned_part
+from induce.assess.tallies import Tallies, tally
+from induce.errors import InduceError
+from induce.infer.cases import Cases
+from induce.infer.engine import Engine
+from induce.infer.scoring import score_columns
+from induce.learn.record import history
+from induce.notices import Notice
+from induce.tables.matching import find_columns
+from induce.tables.sheet import Sheet
+from induce.tables.table import Array, Column, ReadOptions, Roles
+from induce.tables.typing import weights_of
+from induce.tables.typing.cells import CellReader
+from induce.words import count
+
+FEWEST_FOR_A_WARNING = 50
+"""Fewer rows than this are often picked by hand, and are no sample of anything."""
+_MOST_ROWS_WATCHED = 50_000
+"""A sample of this many shows any drift that matters, and keeps scoring fast."""
+_MOST_TOLD = 2
+
+
+class Drifted(Notice):
+    """The rows are unlike those that the rules were learned from."""
+
+
+def weight_columns(engines: Sequence[Engine], reading: ReadOptions) -> list[str]:
+    """The columns that `drift_warnings` may read, besides those that the rules need."""
+    names = [reading.weight]
+    with suppress(InduceError):
+        names += [
+            history(it.kb, goal).reading.weight
+            for it in engines[:1]
+            for goal in it.kb.learned
+            if goal in it.kb.rules_for
+        ]
+    return [name for name in names if name]
+
+
+def weights_in(sheet: Sheet, reading: ReadOptions, learned: Learned | None) -> Array | None:
+    """From the column that is asked for, or that the rules were learned with; or else from the file's format."""
+    name = reading.weight
+    if not name and learned and learned.weight_column:
+        name = find_columns(sheet, [learned.weight_column], ReadOptions()).get(learned.weight_column)
+    return weights_of(CellReader(sheet, reading), Roles.of(ReadOptions(weight=name), sheet.names, sheet.source))
+
+
+def learned_tallies(
+    learned: Learned, cases: Cases, weights: Array | None, actual: Column | None = None, most_rows: int | None = None
+) -> Tallies:
+    """What the rules as they were learned make of the cases, or of a sample that stands for them."""
+    scores, columns = cases.scores, {name: it for name, it in cases.columns.items() if name in learned.engine.inputs}
+    rows = len(scores.rules)
+    weights = np.ones(rows) if weights is None else weights
+    if most_rows and rows > most_rows:
+        taken = np.sort(np.random.default_rng(0).choice(rows, most_rows, replace=False, shuffle=False))
+        columns, weights = {name: it.take(taken) for name, it in columns.items()}, weights[taken] * rows / most_rows
+        actual = actual and actual.take(taken)
+    if len(weights) < rows or learned.engine is not scores.run.engine:
+        scores = score_columns(learned.engine, columns, len(weights))
+    return tally(scores, columns, weights, actual)
+
+
+def brief(drift: list[Drift]) -> list[Notice]:
+    told = ". Also, ".join(it.message for it in drift[:_MOST_TOLD])
+    more = f" (and {count(len(drift) - _MOST_TOLD, 'more change')})" * (len(drift) > _MOST_TOLD)
+    return [Drifted(f"drift: {told}{more}")] * bool(drift)
+
+
+def drift_warnings(goals: list[Cases], sheet: Sheet, reading: ReadOptions) -> list[Notice]:
+    """At most one for each goal. No right answers are needed."""
+    found = []
+    for cases in goals if len(sheet) >= FEWEST_FOR_A_WARNING else ():
+        # Scoring needs neither the weights nor the record of the learning, so a fault in them must not stop it.
+        with suppress(InduceError):
+            if learned := learned_part(cases.scores.run.engine):
+                weights = weights_in(sheet, reading, learned) if learned.is_weighted else None
+                if weights is not None or not learned.is_weighted:
+                    found += brief(
+                        drift_in(learned, learned_tallies(learned, cases, weights, None, _MOST_ROWS_WATCHED))
+                    )
+    return list(dict.fromkeys(found))
