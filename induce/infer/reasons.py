@@ -70,7 +70,7 @@ def _joined(parts: list[pl.Series], separator: str) -> pl.Series:
 
 
 def _terms(added: Added) -> pl.Series:
-    """Each term's part in the sum: `+120; -8 (age >= 30); +35.2 (0.4 * area, a guess)`."""
+    """Each term's part in the sum: `price: +120; -8 (age >= 30); +35.2 (0.4 * area, a guess)`."""
     parts = []
     for position, rule in enumerate(added.stage.rules):
         grades, amounts = added.truth(position).grades, shown(added.expected(position)[0])
@@ -81,7 +81,7 @@ def _terms(added: Added) -> pl.Series:
         signs = coded("", ["+"], np.where(amounts >= 0, 0, -1))
         note = coded("", notes, np.where(is_sure, 0, np.where(np.isnan(amounts), 2, 1)))
         parts.append(_joined([signs, numbers, note], "").scatter(np.flatnonzero(grades == FALSE), None))
-    return _joined(parts, SEPARATOR).replace("", "no rule adds to it")
+    return f"{added.stage.name}: " + _joined(parts, SEPARATOR).replace("", "no rule adds to it")
 
 
 def _members(collected: Collected) -> pl.Series:
@@ -102,7 +102,7 @@ def because(scores: Scores) -> pl.Series:
         parts = [_terms(top) if isinstance(top, Added) else _members(top)]
     for name in run.engine.kb.needs[run.engine.goal]:
         if isinstance(result := run.results.get(name), Added) and result is not top:
-            parts.append(f"{name}: " + _terms(result))
+            parts.append(_terms(result))
     for name, reason, rows in failures(run):
         parts.append(coded("", [say("failed", name=name, failure=reason)], np.where(rows, 0, -1)))
     return (_joined(parts, SEPARATOR) if len(parts) > 1 else parts[0]).alias("because")

@@ -135,7 +135,7 @@ def test_a_guess_below_passes_up_as_a_guess(predict):
 def test_a_learned_number_is_guessed_clipped_and_explained(predict, consult):
     known, guess, far = predict(PRICE, "area,garden,id\n50,yes,1\n,,2\n9000,no,3\n", "--explain")
     assert [known[key] for key in ("predicted", "low", "high", "confidence")] == ["230.0", "207.0", "276.0", ""]
-    assert known["because"] == "+100; +100 (2 * area); +30 (garden is yes)"
+    assert known["because"] == "price: +100; +100 (2 * area); +30 (garden is yes)"
     assert (float(guess["predicted"]), guess["rule"]) == (100 + 160 + 30 / 4, "")
     assert float(guess["low"]) < 0.9 * 267.5 - 20
     assert float(far["predicted"]) == 700 and "far beyond" in far["said"]
