@@ -11,8 +11,8 @@ from induce.assess.watching import drift_warnings, weight_columns
 from induce.files import replacing
 from induce.infer.cases import Cases, score_goals, wanted_columns
 from induce.infer.consultation import Answer, Consultation
-from induce.infer.engine import Engine
-from induce.infer.results import engines_for, result_columns
+from induce.infer.engine import Engine, engines_for
+from induce.infer.results import result_columns
 from induce.kb.model import KnowledgeBase
 from induce.kb.storage import Stored, open_kb, stored_in_text, text_for
 from induce.learn.building import build_model
@@ -22,16 +22,15 @@ from induce.learn.suspicions import suspicions
 from induce.tables.describing import Description, describe_sheet, describe_source
 from induce.tables.reading import open_source
 from induce.tables.table import ReadOptions, Table, listed
-from induce.upkeep.fitting import table_for
-from induce.upkeep.relearning import Relearned, goal_to_relearn, relearn
-from induce.verify.check import check
-from induce.verify.diff import Comparison, diff
-from induce.verify.findings import Finding
-from induce.verify.trials import Trial
 from induce.words import Matcher, count
 
+# Each method imports the package that does its work, so that a program that only scores loads no prover.
 if TYPE_CHECKING:
     from induce.assess.saved import Assessment
+    from induce.upkeep.relearning import Relearned
+    from induce.verify.diff import Comparison
+    from induce.verify.findings import Finding
+    from induce.verify.trials import Changes
 
 
 def score_data(engines: Sequence[Engine], data: Any, reading: ReadOptions, watch: bool = False) -> list[Cases]:
@@ -96,6 +95,9 @@ class Rules:
         self, data: Any, *, recount: bool = False, goal: str | None = None, reading: ReadOptions = PLAIN_READING
     ) -> "Rules":
         """New rules, as `induce relearn` gives them. Their `changes` says what came of it."""
+        from induce.upkeep.fitting import table_for
+        from induce.upkeep.relearning import goal_to_relearn, relearn
+
         name = goal_to_relearn(self.kb, goal)
         past, given = history(self.kb, name), path_or_sheet(data, reading)
         cases = open_source(given, reading) if isinstance(given, str) else given
@@ -138,7 +140,10 @@ class Rules:
 
     def check(
         self, cases: Any = None, *, goal: str | None = None, effort: float = 1.0, reading: ReadOptions = PLAIN_READING
-    ) -> list[Finding]:
+    ) -> "list[Finding]":
+        from induce.verify.check import check
+        from induce.verify.trials import Trial
+
         findings = check(self.kb, effort, goal)
         if cases is not None:
             trial = Trial(Engine(self.kb, goal), sheet_of(cases, reading), reading)
@@ -146,8 +151,22 @@ class Rules:
             findings += [*trial.wrong_cases(), *trial.unused_rules()]
         return findings
 
-    def diff(self, new: "Rules", *, goal: str | None = None, unknowns: bool = False, effort: float = 1.0) -> Comparison:
+    def diff(
+        self, new: "Rules", *, goal: str | None = None, unknowns: bool = False, effort: float = 1.0
+    ) -> "Comparison":
+        from induce.verify.diff import diff
+
         return diff(self.kb, new.kb, goal, unknowns, effort)
+
+    def diff_on(
+        self, new: "Rules", cases: Any, *, goal: str | None = None, reading: ReadOptions = PLAIN_READING
+    ) -> "Changes":
+        """The lines of the cases that the new rules have `fixed`, `broken` and `changed`."""
+        from induce.verify.trials import changes
+
+        found = changes(self.kb, new.kb, goal, sheet_of(cases, reading), reading)
+        warn(found.notices)
+        return found
 
 
 def learn_from(table: Table, settings: Settings, reading: ReadOptions = PLAIN_READING) -> Rules:

@@ -146,9 +146,9 @@ def discuss(
             if words in ("", "quit"):
                 return
             if words in ("how", "why"):
-                tell(list(map(str, explanations.how(session))))
+                tell(session.how())
             elif words.startswith("why not"):
-                tell(list(map(str, explanations.why_not(session, rest))))
+                tell(session.why_not(rest))
             elif words.startswith("should be"):
                 _teach(session, rest, examples, reading)
             elif words.startswith("what if") or words == "back":

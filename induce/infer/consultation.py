@@ -198,6 +198,22 @@ class Consultation:
         del self.answers[name := self.asked.pop()]
         return name
 
+    def why(self) -> list[str]:
+        """What the present question is for."""
+        from induce.infer.explanations import why
+
+        return list(map(str, why(self, question))) if (question := self.question) else []
+
+    def how(self) -> list[str]:
+        from induce.infer.explanations import how
+
+        return list(map(str, how(self)))
+
+    def why_not(self, value: str) -> list[str]:
+        from induce.infer.explanations import why_not
+
+        return list(map(str, why_not(self, value)))
+
     def possibilities(self) -> list[str]:
         """What the goal may still be."""
         top = self.run.top

@@ -59,7 +59,7 @@ class Domain:
         else:
             self.size = OTHER + 1 + len(attribute.values)
             self._cell_of = {value: cell for cell, value in enumerate(attribute.values, OTHER + 1)}
-        self._admitted = self._admit()
+        self.admitted = self._admit()
         self.unasked = self.size
         """The code of an attribute that has yet to be asked."""
         self._beliefs = [Belief(None, waits=True, may_be_known=True)]
@@ -124,7 +124,7 @@ class Domain:
         return np.append(np.maximum.accumulate(starts), np.nan).searchsorted(numbers, "right") + OTHER
 
     def number_cells(self, numbers: Array, calculated: bool = False) -> Array:
-        cells: Array = np.append(self._admitted, np.int32(UNKNOWN)).take(self.raw_cells(numbers, calculated))
+        cells: Array = np.append(self.admitted, np.int32(UNKNOWN)).take(self.raw_cells(numbers, calculated))
         if self.range.whole and not calculated:
             cells[numbers != np.floor(numbers)] = UNKNOWN
         return cells
@@ -134,7 +134,7 @@ class Domain:
             return UNKNOWN
         if not isinstance(value, str):
             return int(self.number_cells(np.array([value], float))[0])
-        return int(self._admitted[self._point_cell(self.number(value)) if self.ordered else self._named_cell(value)])
+        return int(self.admitted[self._point_cell(self.number(value)) if self.ordered else self._named_cell(value)])
 
     def cells(self, column: Column) -> Array:
         if column.ordered and self.ordered:
@@ -142,7 +142,7 @@ class Domain:
         if column.ordered:
             # Only `is ?` and `is not ?` test this number, so the rules do not know that it is one.
             return np.where(column.blanks(), UNKNOWN, OTHER)
-        named = self._admitted[[self._cell_of.get(value, OTHER) for value in column.values]]
+        named = self.admitted[[self._cell_of.get(value, OTHER) for value in column.values]]
         cells: Array = np.append(named, np.int32(UNKNOWN)).take(column.data)
         return cells
 
@@ -163,7 +163,7 @@ class Domain:
         return {
             cell: value
             for cell, value in examples.items()
-            if self._admitted[cell] == cell and (isinstance(value, str) or self.range.holds(value))
+            if self.admitted[cell] == cell and (isinstance(value, str) or self.range.holds(value))
         }
 
     def _between(self, low: float, high: float) -> float:
@@ -196,7 +196,7 @@ class Domain:
     def completions(self) -> tuple[int, ...]:
         """The cells that an unknown value may really lie in."""
         simple = self.ordered and self.attribute.range is None
-        cells = np.flatnonzero(self._admitted[OTHER:]) + OTHER if simple else self.examples
+        cells = np.flatnonzero(self.admitted[OTHER:]) + OTHER if simple else self.examples
         real = [int(cell) for cell in cells if cell != OTHER or not self.is_yes_or_no]
         return (*[NO_VALUE] * self._may_lack_value, *sorted(real)) or (OTHER,)
 

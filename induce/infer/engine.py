@@ -114,3 +114,8 @@ class Engine:
             if stage is not self.top:
                 facts.known |= result.published()
         return Run(self, facts, results)
+
+
+def engines_for(kb: KnowledgeBase, goal: str | None) -> list[Engine]:
+    """For the goal that is named, or else for every one."""
+    return [Engine(kb, name) for name in (kb.goals if goal is None else [goal])]

@@ -14,7 +14,7 @@ from induce.infer.prompts import Prompt
 from induce.infer.rulesets import positions
 from induce.infer.wording import PHRASES, condition_words, percent, result_words, say
 from induce.kb.formula import Call, Number, names_in
-from induce.kb.model import Condition, Rule
+from induce.kb.model import Condition, Op, Rule
 from induce.words import Matcher, count, fold, listing, quoted, suggestion
 
 MOST_RULES_SHOWN = 8
@@ -101,14 +101,17 @@ class _Explainer(Knowledge):
         for test in tests:
             rule = self.rule(test.attribute)
             # The proof of a sub-goal begins with its value, which may say all that the condition does.
-            if not (rule and test.values == (rule.value,) and test.attribute not in self.proved):
+            says_it = test.attribute in self.kb.collected or (rule and test.values == (rule.value,))
+            if says_it and test.attribute not in self.proved and self.grade(test) == TRUE and test.op is Op.IS:
+                yield _Proof(test.attribute, depth)
+            else:
                 yield Line(self.test(test), depth)
                 yield from self._below(test.names, depth + 1)
-            else:
-                yield _Proof(test.attribute, depth)
 
     def _arithmetic(self, rule: Rule, depth: int) -> Iterator[Line | _Proof]:
-        if isinstance(rule.formula, Call):
+        if isinstance(rule.formula, Call) and not any(
+            math.isnan(self.facts[it].numbers[0]) for it in names_in(rule.formula)
+        ):
             number = float(self.facts.value(rule.formula, rule.attribute)[0])
             value = "?" if math.isnan(number) else number_words(number, self.kb.attributes[rule.attribute].kind)
             yield Line(say("arithmetic", formula=rule.value, filled=self.filled(rule.formula), value=value), depth)

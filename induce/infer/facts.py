@@ -1,6 +1,7 @@
 """What is known of each attribute in a number of cases, and so the truth of conditions and the value of formulas."""
 
 from collections.abc import Collection, Iterable, Mapping
+from datetime import datetime
 from functools import reduce
 from typing import Any, NamedTuple
 
@@ -12,13 +13,14 @@ from induce.infer.grouping import group_rows
 from induce.kb.formula import Formula, Name, names_in
 from induce.kb.model import Attribute, Condition, KnowledgeBase, Op, Range
 from induce.tables.table import Array
-from induce.values import Kind
+from induce.values import Kind, seconds_of
 
 Key = str | tuple[str, str]
 """An attribute, or a collected attribute with one of its values."""
 Subject = str | Condition
 """What a rule looks up: an attribute, or a whole condition if the cells of its attribute do not decide it."""
 
+FIRST_DATE, LAST_DATE = seconds_of(datetime.min), seconds_of(datetime.max)
 IS_TRUE = Condition("", Op.IS, ("true",))
 TRUTH = Domain(Attribute("", Kind.SYMBOL, ("false", "true"), True, (IS_TRUE,)))
 """The domain of such a condition, and of whether a value is among those collected."""
@@ -133,7 +135,11 @@ class Facts:
     def value(self, formula: Formula, name: str) -> Array:
         """What a formula gives the attribute `name`."""
         numbers = evaluate(formula, self.numbers)
-        return np.broadcast_to(numbers if self._unit(name) == 1 else np.rint(numbers * self._unit(name)), self.count)
+        if (unit := self._unit(name)) != 1:
+            numbers = np.rint(numbers * unit)
+        if self.domains[name].kind is Kind.DATE:
+            numbers = np.where((numbers >= FIRST_DATE) & (numbers <= LAST_DATE), numbers, np.nan)
+        return np.broadcast_to(numbers, self.count)
 
     def waits(self, name: str) -> Array:
         return self.domains[name].waits(self[name].codes) if self.asking else NEVER

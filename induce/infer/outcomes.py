@@ -231,7 +231,10 @@ def _number_scores(run: Run, result: Chosen | Added) -> Scores:
         with np.errstate(all="ignore"):
             table, unmeasured = _over_worlds(run, figures)
             share, mean, square = table[:, 0], table[:, 1] / table[:, 0], table[:, 2] / table[:, 0]
-        numbers = np.where(np.isnan(known) & (share > 0.5), mean, known)
+        is_live = not isinstance(result, Chosen) or result.by_row(
+            [bool(it.standing.live) for it in result.verdicts], bool
+        )
+        numbers = np.where(np.isnan(known) & is_live & (share > 0.5), mean, known)
         variance = np.where(np.isnan(known), np.maximum(square - mean**2, 0), 0)
         confidence = np.where(unmeasured, np.nan, np.minimum(table[:, 3], 1))
     low, high = _interval(run, result, numbers, variance)

@@ -8,7 +8,7 @@ from induce.infer.consultation import Consultation
 from induce.infer.deciding.choice import Choice, Chosen
 from induce.infer.engine import Engine
 from induce.infer.explanations import evidence_figures
-from induce.infer.knowledge import Knowledge, number_words
+from induce.infer.knowledge import Knowledge
 from induce.infer.outcomes import SEPARATOR, Outcome
 from induce.infer.wording import percent, say
 from induce.values import spell
@@ -16,10 +16,22 @@ from induce.words import listing
 
 NEAR_AVERAGE = 1.25
 """A risk within this factor of the average is called about average."""
+DIGITS_OF_INTERVAL = 3
 _EXACT_WHOLE_NUMBERS = 2**53
 
 
+def _within_interval(number: float, outcome: Outcome) -> str:
+    """A number that is only good to within its interval needs no more digits than that."""
+    if outcome.low is None or outcome.high is None or outcome.high <= outcome.low:
+        return spell(number)
+    decimals = DIGITS_OF_INTERVAL - 1 - math.floor(math.log10(outcome.high - outcome.low))
+    scale = 10.0 ** max(decimals, 0)
+    return spell(math.floor(number * scale + 0.5) / scale)
+
+
 def value_words(outcome: Outcome) -> str:
+    if isinstance(outcome.value, float):
+        return _within_interval(outcome.value, outcome)
     return SEPARATOR.join(outcome.value) if isinstance(outcome.value, tuple) else spell(outcome.value)
 
 
@@ -71,6 +83,8 @@ def _what_is_open(session: Consultation, outcome: Outcome, known: Knowledge) -> 
         fact = ""
     if not session.open_rules(goal) and outcome.value is None:
         yield say("no rule fits", name=goal)
+    elif outcome.guessed and isinstance(outcome.value, float) and unknowns:
+        yield say("would improve", names=listing(unknowns))
     elif fact and unknowns:
         waits = isinstance(top, Chosen) and top.verdict().standing.waiting
         yield say("would help" if waits else "would settle", fact=fact, names=listing(unknowns))
@@ -91,7 +105,9 @@ def verdict(session: Consultation) -> list[str]:
     else:
         lines = [say("value", name=goal, value=value_words(outcome)), *_sureness(session, outcome)]
     if outcome.low is not None and outcome.high is not None:
-        lines.append(say("interval", low=number_words(outcome.low), high=number_words(outcome.high)))
+        lines.append(
+            say("interval", low=_within_interval(outcome.low, outcome), high=_within_interval(outcome.high, outcome))
+        )
     if outcome.risk is not None:
         lines.append(risk_words(session.engine, outcome.risk))
     sums = [name for name in kb.needs[goal] if kb.is_summed(name) and name not in (goal, *kb.goals)]

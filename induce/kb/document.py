@@ -63,21 +63,20 @@ class Document:
                 lines[number - entry.first_line] = line[: start - 1] + " " * (start == end) + text + line[end - 1 :]
         return "".join(lines)
 
+    def native(self, text: str) -> str:
+        """With the line endings that the document has."""
+        return re.sub(r"\r?\n", "\r\n" if self.lines[0].endswith("\r\n") else "\n", text)
+
     def edited(self, replacements: Mapping[int, str], ending: str = "") -> str:
         """The text with the entries at some positions replaced, and more added at the end. All else is kept exactly."""
-        newline = "\r\n" if "\r\n" in self.text else "\n"
-
-        def native(text: str) -> str:
-            return re.sub(r"\r?\n", newline, text)
-
         lines = list(self.lines)
         for position in sorted(replacements, reverse=True):
             entry, text = self.entries[position], replacements[position]
             # An entry that is removed takes the blank line after it along.
             gap = not text and entry.last_line < len(lines) and not lines[entry.last_line].strip()
-            lines[entry.first_line - 1 : entry.last_line + gap] = [native(text)]
+            lines[entry.first_line - 1 : entry.last_line + gap] = [self.native(text)]
         body = "".join(lines)
         if ending:
             body = body.rstrip("\x1a")
-            body += native("\n" * (1 if body.endswith(("\n", "\r")) else 2) + ending)
+            body += self.native("\n" * (1 if body.endswith(("\n", "\r")) else 2) + ending)
         return body

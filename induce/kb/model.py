@@ -43,6 +43,8 @@ class KnowledgeBase:
     intervals: dict[str, Interval] = field(default_factory=dict)
     learned: dict[str, str] = field(default_factory=dict)
     """For each goal whose rules were learned, the text of the entry that says how."""
+    comment: str = field(default="", compare=False)
+    """What a learner has to say beside its rules. It is written out, and not read back."""
 
     def conditions(self) -> Iterator[Condition]:
         return (condition for rule in self.rules if not rule.continues for condition in rule.conditions)

@@ -14,9 +14,9 @@ from induce.kb.model import KnowledgeBase, Rule
 from induce.kb.writer import condition_text, result_text
 from induce.words import printable, quoted
 
-RULES, LIST, DECLARATIONS = "rules", "listed rules", "declarations"
+RULES, LIST, DECLARATIONS, COMMENT = "rules", "listed rules", "declarations", "comment"
 COUNTED, REMOVED = "counted hand edits", "removed by hand"
-FINGERPRINT_LINES = (RULES, LIST, DECLARATIONS, COUNTED, REMOVED)
+FINGERPRINT_LINES = (RULES, LIST, DECLARATIONS, COMMENT, COUNTED, REMOVED)
 """The order of the fingerprints matters only in LIST."""
 
 _DIGITS = 5

@@ -199,7 +199,12 @@ def entries_text(entries: Iterable[str]) -> str:
     return "\n".join(f"{entry}\n.\n" for entry in entries)
 
 
+def comment_text(kb: KnowledgeBase) -> str:
+    return kb.comment and f"(* {kb.comment.replace('*)', '* )')} *)\n"
+
+
 def kb_text(kb: KnowledgeBase) -> str:
     """One self-contained file: included rules are written out in it."""
     rules = [rule_text(*it, alone=len(kb.rules_for[it[0].attribute]) == 1) for it in written_rules(kb.rules)]
-    return "\n\n".join(entries_text(part) for part in (rules, declaration_texts(kb).values()) if part)
+    parts = entries_text(rules), comment_text(kb), entries_text(declaration_texts(kb).values())
+    return "\n\n".join(filter(None, parts))

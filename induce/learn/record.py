@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from induce.errors import InduceError
 from induce.kb.model import KnowledgeBase
-from induce.kb.record import DECLARATIONS, LIST, RULES, Record, fingerprint, rule_fingerprint
-from induce.kb.writer import declaration_texts
+from induce.kb.record import COMMENT, DECLARATIONS, LIST, RULES, Record, fingerprint, rule_fingerprint
+from induce.kb.writer import comment_text, declaration_texts
 from induce.learn.model import Model
 from induce.learn.settings import Settings
 from induce.tables.table import ReadOptions, Table
@@ -58,6 +58,7 @@ def record_of(model: Model, table: Table, settings: Settings, reading: ReadOptio
         **_set_in(reading, MEANING_OPTIONS),
         LIST if model.method == "rules" else RULES: list(map(rule_fingerprint, kb.rules)),
         DECLARATIONS: list(declaration_fingerprints(kb).values()),
+        COMMENT: [fingerprint(comment_text(kb).strip())] * bool(kb.comment),
     }
     return Record().changed(lines)
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from induce.errors import InduceError, option
 from induce.kb.model import KnowledgeBase, Rule
-from induce.kb.record import COUNTED, DECLARATIONS, LIST, REMOVED, RULES, Record, rule_fingerprint
+from induce.kb.record import COMMENT, COUNTED, DECLARATIONS, LIST, REMOVED, RULES, Record, rule_fingerprint
 from induce.kb.storage import Stored, stored_in_text
-from induce.kb.writer import condition_text, kb_text, result_text
+from induce.kb.writer import comment_text, condition_text, kb_text, result_text
 from induce.learn.model import Model
 from induce.learn.record import History, declaration_fingerprints, record_of, size_lines
 from induce.learn.settings import Progress, unwatched
@@ -148,6 +148,7 @@ class _Relearner:
             rules = [rule for rule in counted.rules if rule.line is None]
         self.rewrite.replace_rules(base.learned, rules, after=base.leading, before=base.closing)
         self.rewrite.renew_declarations(self.kb, whole, base.renewable)
+        self.rewrite.renew_comment(base.record.fingerprints(COMMENT), comment_text(model.kb))
         by_a_person = declaration_fingerprints(self.kb).keys() - base.renewable
         marks = [mark for key, mark in declaration_fingerprints(whole).items() if key not in by_a_person]
         record = record_of(model, self.table, self.settings, self.reading)

@@ -1,11 +1,13 @@
 """Changing what was learned in the text of a base, and leaving every other byte as it is."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
 
+from induce.files import unix_lines
 from induce.kb.document import RULE, Document
 from induce.kb.model import Evidence, KnowledgeBase, Rule
-from induce.kb.record import Record
+from induce.kb.record import Record, fingerprint
 from induce.kb.writer import declaration_texts, entries_text, evidence_text, name_text, rule_text
 
 Key = tuple[str, object]
@@ -14,6 +16,7 @@ Key = tuple[str, object]
 class Rewrite:
     def __init__(self, document: Document) -> None:
         self.document, self._texts, self._ending = document, dict[int, str](), list[str]()
+        self._comments: dict[str, str] = {}
         entries = list(enumerate(document.entries))
         self._rule_places = {rule.line: position for position, entry in entries for rule in entry.rules}
         self._places = {(entry.keyword, entry.key): position for position, entry in entries if entry.keyword != RULE}
@@ -81,5 +84,13 @@ class Rewrite:
             if (key in renewable or key not in before) and before.get(key) != after.get(key):
                 self.declare(key, after.get(key))
 
+    def renew_comment(self, marks: Sequence[str], text: str) -> None:
+        """The learner's own comment speaks of the old rules, so it goes with them unless someone has changed it."""
+        comments = (unix_lines(it).strip() for it in re.findall(r"(?ms)^\(\*.*?\*\)", self.document.text))
+        self._comments = {old: text.strip() for old in comments if fingerprint(old) in marks}
+
     def __str__(self) -> str:
-        return self.document.edited(self._texts, entries_text(dict.fromkeys(self._ending)))
+        text = self.document.edited(self._texts, entries_text(dict.fromkeys(self._ending)))
+        for old, new in self._comments.items():
+            text = text.replace(self.document.native(old), self.document.native(new))
+        return text

@@ -157,3 +157,12 @@ def test_a_scorecard_gives_a_risk_even_with_a_blank(predict):
 def test_an_included_file_is_never_overwritten(induce):
     arguments = "examples/loan-policy.kb", "examples/loans.csv", "-o", "examples/loans.kb", "--force"
     assert "is an input" in induce("predict", *arguments, status=2).stderr
+
+
+def test_a_number_is_not_guessed_where_every_rule_is_false(consult):
+    kb = "If s is m\nthen g = 2\n.\nIf y < 2\nthen s is m [2 of 5]\n.\nOtherwise s is n [0 of 1]\n."
+    assert consult(kb, "2", status=1)["value"] is None
+
+
+def test_a_date_beyond_the_calendar_is_unknown(consult):
+    assert consult("Let due = 2024-01-01 + 30 * x\n.", "1e6", status=1)["value"] is None

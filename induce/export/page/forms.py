@@ -80,7 +80,7 @@ def attribute_form(kb: KnowledgeBase, domain: Domain) -> Form:
         kind=domain.kind.value,
         scale=SECONDS_A_UNIT.get(domain.kind, 1),
         points=domain.points.tolist() if domain.ordered else None,
-        admitted=_edges(domain._admitted > 0),
+        admitted=_edges(domain.admitted > 0),
         completions=domain.completions,
         calculated=domain.attribute.calculated,
         orDate=domain.attribute.or_date,
