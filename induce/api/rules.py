@@ -8,6 +8,8 @@ from induce.api.arguments import PLAIN_READING, Path, path_or_sheet, table_in, w
 from induce.api.arguments import InduceWarning as InduceWarning
 from induce.api.frames import class_type_of, like, sheet_of, text_of, with_class_type
 from induce.assess.watching import drift_warnings, weight_columns
+from induce.errors import InduceError
+from induce.export.targets import exported, options_for
 from induce.files import replacing
 from induce.infer.cases import Cases, score_goals, wanted_columns
 from induce.infer.consultation import Answer, Consultation
@@ -70,6 +72,22 @@ class Rules:
         """Write `.kb` text, with its comments. A file may hold hand edits, so replacing one takes `force`."""
         with replacing(writable(path, force), overwrite=force) as file:
             file.write(text_for(self._stored, os.fspath(path)).encode())
+
+    def export(
+        self, target: str, path: Path | None = None, *, goal: str | None = None, force: bool = False, **options: Any
+    ) -> Any:
+        """What `induce export --to TARGET` writes, which is also saved if there is a `path`. It takes its options."""
+        result = exported(self.kb, target, goal, options_for(target, **options))
+        if path is not None:
+            if os.path.exists(path) and any(
+                os.path.exists(it) and os.path.samefile(it, path) for it in self._stored.paths
+            ):
+                raise InduceError(
+                    "holds these rules, so it will not be overwritten; choose another name", os.fspath(path)
+                )
+            with replacing(writable(path, force), overwrite=force) as file:
+                file.write(result.encode(errors="backslashreplace") if isinstance(result, str) else result)
+        return result
 
     def predict(
         self,

@@ -1,6 +1,5 @@
 """`induce export`."""
 
-import os
 from typing import Any
 
 import click
@@ -8,24 +7,9 @@ import click
 from induce.cli import streams
 from induce.cli.options import FILE, goal_option, output_options
 from induce.export.options import DIALECTS, ExportOptions
-from induce.export.targets import EXTENSIONS, TARGETS, export_text
-from induce.kb.storage import find_kb, load_kb
+from induce.export.targets import TARGETS, exported, options_for, target_for
+from induce.kb.storage import open_kb
 from induce.words import listing
-
-_APPLIES_TO = {
-    "table": ("sql",),
-    "dialect": ("sql",),
-    "title": ("html", "dot", "mermaid"),
-    "max_boxes": ("dot", "mermaid"),
-}
-
-
-def _target_for(output: str | None) -> str:
-    extension = os.path.splitext(output or "")[1].lower()
-    for target, extensions in EXTENSIONS.items():
-        if extension in extensions:
-            return target
-    raise click.UsageError(f"say what to write with --to {listing(TARGETS, len(TARGETS), 'or')}")
 
 
 @click.command()
@@ -33,7 +17,7 @@ def _target_for(output: str | None) -> str:
 @click.option(
     "--to",
     "target",
-    type=click.Choice(TARGETS, case_sensitive=False),
+    type=click.Choice(list(TARGETS), case_sensitive=False),
     help="What to write. The extension of -o FILE decides by default.",
 )
 @goal_option
@@ -44,15 +28,21 @@ def _target_for(output: str | None) -> str:
     metavar="NAME",
     help=f"sql: {listing(DIALECTS, last='or')}.  [default: sqlite]",
 )
+@click.option(
+    "--explain", is_flag=True, default=None, help="sql: add confidence and rule, and a number's low and high."
+)
 @click.option("--title", metavar="TEXT", help="html, dot, mermaid: a heading.")
 @click.option(
     "--max-boxes",
-    type=click.IntRange(3, 5000),
+    type=int,
     metavar="N",
     help=f"dot, mermaid: draw the top levels that fit in N boxes.  [default: {ExportOptions().max_boxes}]",
 )
+@click.option("--encoding", metavar="NAME", help="If KB is not UTF-8, such as cp1252.")
 @output_options
-def export(kb: str, target: str | None, goal: str | None, output: str | None, force: bool, **choices: Any) -> None:
+def export(
+    kb: str, target: str | None, goal: str | None, encoding: str | None, output: str | None, force: bool, **choices: Any
+) -> None:
     """Write the rules in KB in a form that works without induce.
 
     \b
@@ -68,12 +58,9 @@ def export(kb: str, target: str | None, goal: str | None, output: str | None, fo
       induce export examples/car-fault.kb -o car-fault.html
       induce export support.kb --to sql --dialect postgresql --table tickets
     """
-    target = target or _target_for(output)
-    chosen = {name: value for name, value in choices.items() if value is not None}
-    for name in chosen:
-        if target not in _APPLIES_TO[name]:
-            raise click.UsageError(f"--{name.replace('_', '-')} is for --to {listing(_APPLIES_TO[name], last='or')}")
-    if chosen.get("dialect") == "postgres":
-        chosen["dialect"] = "postgresql"
-    streams.claim_outputs([output], [find_kb(kb)], force)
-    streams.write(export_text(load_kb(kb), target, goal, ExportOptions(**chosen)), output)
+    if not (target := target or target_for(output or "")):
+        raise click.UsageError(f"say what to write with --to {listing(TARGETS, len(TARGETS), 'or')}")
+    options, stored = options_for(target, **choices), open_kb(kb, encoding)
+    streams.claim_outputs([output], stored.paths, force)
+    result = exported(stored.kb, target, goal, options)
+    streams.write(result if isinstance(result, str) else [result], output)

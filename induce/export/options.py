@@ -3,6 +3,8 @@
 from typing import NamedTuple
 
 DIALECTS = ("sqlite", "duckdb", "postgresql", "spark")
+FEWEST_BOXES, MOST_BOXES = 3, 5000
+"""A question and two answers; and more than Graphviz lays out in a minute."""
 
 
 class ExportOptions(NamedTuple):
@@ -10,3 +12,4 @@ class ExportOptions(NamedTuple):
     dialect: str = "sqlite"
     title: str | None = None
     max_boxes: int = 60
+    explain: bool = False

@@ -1,57 +1,73 @@
-"""The choice of target."""
+"""The choice of target. A new one is a row in `TARGETS`."""
 
-from dataclasses import replace
+import os
+from collections.abc import Collection
 from importlib import import_module
+from typing import Any, NamedTuple
 
-from induce.errors import InduceError
-from induce.export.options import ExportOptions
-from induce.infer.old.engine import Engine
-from induce.kb.formats.json import kb_json
+from induce.errors import InduceError, option
+from induce.export.forms import Form, engines_for, refuse_other_forms
+from induce.export.options import FEWEST_BOXES, MOST_BOXES, ExportOptions
 from induce.kb.model import KnowledgeBase
 from induce.words import listing, quoted, suggestion
 
-EXTENSIONS = {
-    "python": (".py",),
-    "sql": (".sql",),
-    "html": (".html", ".htm"),
-    "json": (".json",),
-    "dot": (".dot", ".gv"),
-    "mermaid": (".mmd", ".mermaid"),
-    "clips": (".clp",),
+EVERY_FORM = frozenset(Form)
+_ALL_BUT_CIRCLES = EVERY_FORM - {Form.CIRCLE}
+_DRAWN = EVERY_FORM - {Form.COMPARISON, Form.SUMMED_GOAL, Form.COLLECT}
+
+
+class Target(NamedTuple):
+    module: str
+    """Within this package. It has `render(kb, goal, options)`, which returns text or bytes. None is every goal."""
+    extensions: tuple[str, ...]
+    forms: Collection[Form] = EVERY_FORM
+    """What it can express. A base that needs anything else is refused before `render` is called."""
+    options: tuple[str, ...] = ()
+    """The fields of ExportOptions that it reads."""
+
+
+TARGETS = {
+    "python": Target("python", (".py",), _ALL_BUT_CIRCLES),
+    "sql": Target("sql", (".sql",), _ALL_BUT_CIRCLES, ("table", "dialect", "explain")),
+    "html": Target("page", (".html", ".htm"), _ALL_BUT_CIRCLES, ("title",)),
+    "json": Target("json", (".json",)),
+    "dot": Target("pictures.dot", (".dot", ".gv"), _DRAWN, ("title", "max_boxes")),
+    "mermaid": Target("pictures.mermaid", (".mmd", ".mermaid"), _DRAWN, ("title", "max_boxes")),
+    "clips": Target("clips", (".clp",), (Form.NUMBER, Form.RANGE, Form.RISK, Form.TIME)),
 }
-TARGETS = tuple(EXTENSIONS)
-_PICTURES = ("dot", "mermaid")
 
 
-def _refuse_circles(engine: Engine, target: str) -> None:
-    if not engine.circular:
-        return
-    place = {name: position for position, name in enumerate(engine.stages)}
-    closing = [
-        rule.number
-        for name, stage in engine.stages.items()
-        for rule in stage.rules
-        if any(place.get(test.attribute, -1) >= place[name] for test in rule.conditions)
-    ]
-    raise InduceError(
-        f"{target} cannot express rules in a circle: working out {listing(map(quoted, sorted(engine.circular)))} "
-        f"leads back to it in rule {listing(closing)}; induce check shows the whole circle"
-    )
+def target_for(path: str) -> str | None:
+    """The target that a file's extension names."""
+    extension = os.path.splitext(path)[1].lower()
+    return next((name for name, target in TARGETS.items() if extension in target.extensions), None)
 
 
-def export_text(kb: KnowledgeBase, target: str, goal: str | None = None, options: ExportOptions | None = None) -> str:
-    if target not in TARGETS:
-        raise InduceError(f"there is no export called {quoted(target)}; {suggestion(target, TARGETS)}")
-    if target == "json":
-        return kb_json(kb if goal is None else replace(kb, declared_goals=(kb.choose_goal(goal),)))
-    if target == "html":
-        from induce.export import page
+def _target(name: str) -> Target:
+    if name not in TARGETS:
+        raise InduceError(f"there is no export called {quoted(name)}; {suggestion(name, TARGETS)}")
+    return TARGETS[name]
 
-        for name in kb.goals if goal is None else [goal]:
-            _refuse_circles(Engine(kb, name), target)
-        return page.render(kb, goal, options or ExportOptions())
-    engine = Engine(kb, goal)
-    if target not in _PICTURES:
-        _refuse_circles(engine, target)
-    text: str = import_module(f"induce.export.{target}").render(engine, options or ExportOptions())
-    return text
+
+def options_for(target: str, **choices: Any) -> ExportOptions:
+    """None leaves an option at its default. One that the target would ignore is an error."""
+    chosen = {name: value for name, value in choices.items() if value is not None}
+    for name in chosen.keys() - _target(target).options:
+        if not (takers := [it for it in TARGETS if name in TARGETS[it].options]):
+            raise InduceError(f"no export takes {option(name)}; {suggestion(name, ExportOptions._fields)}")
+        raise InduceError(f"{option(name)} is for {listing(takers, last='or')}, not for {target}")
+    if not FEWEST_BOXES <= chosen.get("max_boxes", FEWEST_BOXES) <= MOST_BOXES:
+        raise InduceError(f"{option('max_boxes')} must be from {FEWEST_BOXES} to {MOST_BOXES:,}")
+    return ExportOptions(**chosen)
+
+
+def exported(
+    kb: KnowledgeBase, target: str, goal: str | None = None, options: ExportOptions | None = None
+) -> str | bytes:
+    module, _, forms, _ = _target(target)
+    goal = None if goal is None else kb.choose_goal(goal)
+    if forms != EVERY_FORM:
+        for engine in engines_for(kb, goal):
+            refuse_other_forms(engine, target, forms)
+    result: str | bytes = import_module(f"induce.export.{module}").render(kb, goal, options or ExportOptions())
+    return result

@@ -5,7 +5,6 @@ import sys
 
 import pytest
 
-from induce.export.targets import export_text
 from tests.export.runners import Database, Spark
 
 
@@ -55,37 +54,3 @@ def _program(name):
 @pytest.fixture
 def graphviz():
     return _program("dot")
-
-
-@pytest.fixture(scope="module")
-def tab():
-    path = _program("chromium")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=["--disable-gpu", "--disable-quic"])
-        yield browser.new_page(offline=True)
-        browser.close()
-
-
-@pytest.fixture
-def open_page(tab, tmp_path):
-    """Opens the exported page from a file. Any script error, or request for another file, fails the test."""
-    path, faults = tmp_path / "page.html", []
-    listeners = {
-        "pageerror": lambda error: faults.append(error),
-        "console": lambda message: faults.append(message.text),
-        "request": lambda request: request.url == path.as_uri() or faults.append(request.url),
-    }
-    for event, listener in listeners.items():
-        tab.on(event, listener)
-
-    def start(kb):
-        path.write_text(export_text(kb, "html"), "utf-8")
-        tab.goto(path.as_uri())
-        return tab
-
-    yield start
-    for event, listener in listeners.items():
-        tab.remove_listener(event, listener)
-    assert not faults

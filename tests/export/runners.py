@@ -3,12 +3,14 @@
 from datetime import timedelta
 
 from induce.export.options import ExportOptions
-from induce.export.targets import export_text
+from induce.export.targets import exported
 from induce.values import EPOCH, Kind, spell
 
 
 def native(value, kind):
-    return EPOCH + timedelta(seconds=value) if kind is Kind.DATE and value is not None else value
+    if value is None or kind not in (Kind.DATE, Kind.TIME):
+        return value
+    return EPOCH + timedelta(seconds=value) if kind is Kind.DATE else timedelta(seconds=value)
 
 
 def as_text(value, kind):
@@ -17,7 +19,7 @@ def as_text(value, kind):
 
 def python_module(kb):
     module = {}
-    exec(export_text(kb, "python"), module)
+    exec(exported(kb, "python"), module)
     return module
 
 
@@ -41,14 +43,18 @@ class Database:
         cursor = self.connection.execute(text)
         return [column[0] for column in cursor.description], [tuple(row) for row in cursor.fetchall()]
 
-    def predict(self, kb, types, rows):
-        """The predictions, having checked that the query gives the table's own rows and columns before them."""
+    def score(self, kb, types, rows, explain=True):
+        """The new columns of each row, having checked that the table's own rows and columns come before them."""
         self.load({"row id": "INTEGER"} | types, [(at, *row) for at, row in enumerate(rows)])
-        names, scored = self.query(export_text(kb, "sql", options=ExportOptions(dialect=self.dialect)))
+        names, scored = self.query(exported(kb, "sql", options=ExportOptions(dialect=self.dialect, explain=explain)))
         scored.sort(key=lambda row: row[0])
-        assert names == ["row id", *types, "predicted"]
-        assert repr([row[:-1] for row in scored]) == repr(sorted(self.query("SELECT * FROM cases")[1]))
-        return [row[-1] for row in scored]
+        own = 1 + len(types)
+        assert names[:own] == ["row id", *types] and names[-1].startswith("predicted")
+        assert repr([row[:own] for row in scored]) == repr(sorted(self.query("SELECT * FROM cases")[1]))
+        return [dict(zip(names[own:], row[own:], strict=True)) for row in scored]
+
+    def predict(self, kb, types, rows):
+        return [row["predicted"] for row in self.score(kb, types, rows, explain=False)]
 
 
 class Spark(Database):
@@ -60,7 +66,10 @@ class Spark(Database):
             "TEXT": spark.StringType(),
             "BOOLEAN": spark.BooleanType(),
             "DOUBLE PRECISION": spark.DoubleType(),
+            "REAL": spark.FloatType(),
+            "DATE": spark.DateType(),
             "TIMESTAMP": spark.TimestampNTZType(),
+            "TIMESTAMPTZ": spark.TimestampType(),
         }
         schema = spark.StructType([spark.StructField(name, known[kind]) for name, kind in types.items()])
         self.connection.createDataFrame(rows, schema).createOrReplaceTempView("cases")
@@ -71,10 +80,10 @@ class Spark(Database):
 
 
 def run_clips(kb, cases, path):
-    """Each case's (value, rule), or None."""
+    """Each case's predicted fact, as the columns of the SQL."""
     import clips
 
-    path.write_bytes(export_text(kb, "clips").encode())
+    path.write_bytes(exported(kb, "clips").encode())
     shell = clips.Environment()
     shell.load(str(path))
     results = []
@@ -84,7 +93,8 @@ def run_clips(kb, cases, path):
             if value is not None:
                 shell.find_template("given").assert_fact(attribute=name, value=value)
         shell.run()
-        found = [(fact["value"], fact["rule"]) for fact in shell.find_template("predicted").facts()]
+        found = [dict(fact) for fact in shell.find_template("predicted").facts()]
         assert len(found) <= 1
-        results.append(found[0] if found else None)
+        slots = {slot: it for fact in found for slot, it in fact.items() if it != "nil" or type(it) is str}
+        results.append({"predicted": slots.get("value")} | {it: slots.get(it) for it in ("confidence", "rule", "risk")})
     return results

@@ -4,15 +4,15 @@ import sys
 
 import pytest
 
-from induce.export.targets import EXTENSIONS
+from induce.export.targets import TARGETS
 
 CAR = "examples/car-fault.kb"
 CIRCLE = "1\nIf b is y\nthen a is y\n.\n2\nIf a is y\nthen b is y\n.\n"
 
 
-@pytest.mark.parametrize("target", EXTENSIONS)
+@pytest.mark.parametrize("target", TARGETS)
 def test_the_extension_chooses_the_target(induce, folder, target):
-    name = "out" + EXTENSIONS[target][0]
+    name = "out" + TARGETS[target].extensions[0]
     induce("export", CAR, "-o", name)
     assert (folder / name).read_text("utf-8") == induce("export", CAR, "--to", target).stdout
     assert "--force" in induce("export", CAR, "-o", name, status=2).stderr
@@ -26,7 +26,7 @@ def test_the_module_needs_only_the_standard_library(induce):
 
 def test_options_that_do_not_apply_are_refused(induce):
     assert "--to python" in induce("export", CAR, status=2).stderr
-    assert "--dialect is for --to sql" in induce("export", CAR, "--to", "dot", "--dialect", "spark", status=2).stderr
+    assert "--dialect is for sql" in induce("export", CAR, "--to", "dot", "--dialect", "spark", status=2).stderr
 
 
 def test_table_and_goal(induce):
@@ -48,7 +48,11 @@ def test_circles_are_refused_by_name(induce, file, target):
         ('If a is "p\\u0000"', ["--to", "sql"], "NUL"),
         ('If a is "p\\b"', ["--to", "clips"], "backspace"),
         ("If ${x} is p", ["--to", "sql", "--dialect", "spark"], "contains ${"),
-        ("".join(f"If s{n} is y\nthen s{n + 1} is y\n.\n" for n in range(40)) + "If s40 is y", ["--to", "sql"], "deep"),
+        (
+            "".join(f"If s{n} is y\nthen s{n + 1} is y\n.\n" for n in range(100)) + "If s100 is y",
+            ["--to", "sql"],
+            "deep",
+        ),
     ],
 )
 def test_what_a_target_cannot_express(induce, file, rules, options, cause):

@@ -5,9 +5,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from induce.export.flow import flow_of
-from induce.export.targets import export_text
-from induce.infer.old.engine import Engine
+from induce.export.pictures.flow import flow_of
+from induce.export.targets import exported
 from induce.kb.model import Condition, KnowledgeBase, Op, Rule
 from induce.kb.parser import parse_kb
 from induce.values import parse_number
@@ -30,7 +29,7 @@ def admits(label, value):
 @pytest.mark.parametrize("base", ["profit", "support-tree", "support-rules"])
 def test_following_the_arrows_gives_the_engines_conclusion(base):
     it = sample(base)
-    flow = flow_of(it.engine, 500)
+    flow = flow_of(it.kb, None, 500)
     complete = [
         pair for pair in zip(it.cases, it.certain, strict=True) if not {None, "never seen"} & {*pair[0].values()}
     ]
@@ -40,34 +39,32 @@ def test_following_the_arrows_gives_the_engines_conclusion(base):
         while flow.boxes[at].kind == "question":
             name = next(name for name in case if name in " ".join(flow.boxes[at].lines))
             [at] = [way.end for way in flow.arrows if way.start == at and admits(" ".join(way.lines), case[name])]
-        assert " ".join(flow.boxes[at].lines[:-1]) == f"{it.engine.goal} is {conclusion}"
+        assert " ".join(flow.boxes[at].lines).startswith(f"{it.engine.goal} is {conclusion} r")
 
 
 def test_leaves_have_evidence_and_a_colour_for_each_class():
     kb = parse_kb("If a is p\nthen c is y [4 of 5]\n.\nIf a is q\nthen c is n\n.\nIf a is r\nthen c is y\n.\n")
-    _, first, second, third = flow_of(Engine(kb), 60).boxes
+    _, first, second, third = flow_of(kb, None, 60).boxes
     assert first.lines == ["c is y", "rule 1: 4 of 5"]
     assert first.fill == third.fill != second.fill
 
 
 def test_a_large_base_is_cut_with_a_note():
     wide = parse_kb("".join(f"If x < {at}\nthen c is {at % 2}\n.\n" for at in range(200)))
-    for engine in Engine(wide), sample("car-fault").engine:
-        flow = flow_of(engine, 12)
+    for kb in wide, sample("car-fault").kb:
+        flow = flow_of(kb, None, 12)
         assert 3 < len(flow.boxes) <= 12
         assert "top levels" in flow.note
-    assert flow_of(sample("profit").engine, 12).note is None
+    assert flow_of(sample("profit").kb, None, 12).note is None
 
 
 def test_graphviz_draws_awkward_text_as_it_is(graphviz):
-    drawn = subprocess.run(
-        [graphviz, "-Tsvg"], input=export_text(MENU, "dot").encode(), capture_output=True, check=True
-    )
+    drawn = subprocess.run([graphviz, "-Tsvg"], input=exported(MENU, "dot").encode(), capture_output=True, check=True)
     texts = {node.text.strip() for node in ElementTree.fromstring(drawn.stdout).findall(".//{*}text")}
     assert set(ONE_LINE) <= texts
 
 
 def test_mermaid_labels_hold_no_markup():
-    labels = re.findall(r'-->\|"(.*)"\|', export_text(MENU, "mermaid"))
+    labels = re.findall(r'-->\|"(.*)"\|', exported(MENU, "mermaid"))
     assert [html.unescape(re.sub(r"#(\d+;)", r"&#\1", label)) for label in labels] == ONE_LINE
     assert not re.search(r'[<>"`*%&#;|$\\]', re.sub(r"#\d+;", "", "".join(labels)))

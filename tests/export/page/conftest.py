@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from induce.export.targets import export_text
+from induce.export import targets
 from induce.kb.parser import parse_kb
 
 PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}
@@ -21,7 +21,7 @@ def exported(tmp_path_factory):
 
     def write(kb, **choices):
         path = tmp_path_factory.mktemp("page") / "page.html"
-        path.write_text(export_text(parse_kb(kb) if isinstance(kb, str) else kb, "html", **choices), "utf-8")
+        path.write_text(targets.exported(parse_kb(kb) if isinstance(kb, str) else kb, "html", **choices), "utf-8")
         return path.as_uri()
 
     return write

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable
 
-from induce.export.flow import flow_of, wrapped
 from induce.export.options import ExportOptions
-from induce.infer.old.engine import Engine
+from induce.export.pictures.flow import flow_of
+from induce.export.pictures.labels import wrapped
+from induce.kb.model import KnowledgeBase
 
 # Mermaid finds HTML, Markdown, icons, formulas and directives in a label, so all punctuation that might open one
 # is written as a character code.
@@ -16,12 +17,12 @@ def _label(lines: Iterable[str]) -> str:
     return '"' + "<br>".join(_MARKUP.sub(lambda found: f"#{ord(found[0])};", line) for line in lines) + '"'
 
 
-def render(engine: Engine, options: ExportOptions) -> str:
-    flow = flow_of(engine, options.max_boxes)
+def render(kb: KnowledgeBase, goal: str | None, options: ExportOptions) -> str:
+    flow = flow_of(kb, goal, options.max_boxes)
     # The labels are already wrapped.
     lines = ['%%{init: {"flowchart": {"wrappingWidth": 400}}}%%']
     for at, box in enumerate(flow.boxes):
-        opening, closing = "[]" if box.kind in ("question", "cut") else "()"
+        opening, closing = "[]" if box.kind in ("question", "calculation", "cut") else "()"
         lines.append(f"n{at}{opening}{_label(box.lines)}{closing}")
     lines += [f"n{arrow.start} -->|{_label(arrow.lines)}| n{arrow.end}" for arrow in flow.arrows]
     for at, box in enumerate(flow.boxes):

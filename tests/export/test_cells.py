@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from induce.export.sql import MAX_CONDITIONS, MAX_LEVELS
 from induce.kb.parser import parse_kb
 from tests.export.runners import python_module, run_clips
 
@@ -24,7 +23,7 @@ def test_python_takes_the_values_of_data_frames():
     assert {predict({"code": it}) for it in (None, np.nan, pd.NA, pd.NaT, "", "?")} == {"blank"}
     assert {text: python_module(NUMBERS)["predict"]({"x": text}) for text in TEXTS} == TEXTS
     predict = python_module(parse_kb("If wet is true\nthen c is y\n.\n"))["predict"]
-    assert [predict({"wet": it}) for it in (True, np.True_, False, "TRUE")] == ["y", "y", None, None]
+    assert [predict({"wet": it}) for it in (True, np.True_, False, "TRUE")] == ["y", "y", None, "y"]
     predict = python_module(parse_kb("If d >= 2024-03-01\nthen c is new\n.\n"))["predict"]
     assert {predict({"d": it}) for it in (date(2024, 3, 1), pd.Timestamp("2024-03-01"), "2024-02-29T23:00-02:00")} == {
         "new"
@@ -43,12 +42,12 @@ def test_sql_does_not_score_a_table_that_lacks_a_column(database):
         database.predict(CODES, {"other": "TEXT"}, [("2",)])
 
 
-def test_sql_at_its_limits(database):
+def test_sql_takes_long_chains_and_long_rules(database):
     link = "If s{0} is y\nthen s{1} is y\n.\nIf s{0} is n\nthen s{1} is n\n.\n"
-    chain = parse_kb("".join(link.format(at, at + 1) for at in range(MAX_LEVELS + 1)))
+    chain = parse_kb("".join(link.format(at, at + 1) for at in range(16)))
     assert database.predict(chain, {"s0": "TEXT"}, [("y",), ("n",), (None,)]) == ["y", "n", None]
-    long = parse_kb("If " + "and ".join(f"x > {at}\n" for at in range(MAX_CONDITIONS)) + "then c is y\n.\n")
-    assert database.predict(long, {"x": "INTEGER"}, [(MAX_CONDITIONS,), (5,)]) == ["y", None]
+    long = parse_kb("If " + "and ".join(f"x > {at}\n" for at in range(1200)) + "then c is y\n.\n")
+    assert database.predict(long, {"x": "INTEGER"}, [(1200,), (5,)]) == ["y", None]
 
 
 def test_duckdb_scores_a_csv_whose_yes_and_no_it_reads_as_booleans(induce):
@@ -63,7 +62,7 @@ def test_duckdb_scores_a_csv_whose_yes_and_no_it_reads_as_booleans(induce):
 def test_clips_takes_numbers_as_text(tmp_path):
     cases = TEXTS | {9: "low", float("nan"): "blank", float("inf"): "blank"}
     results = run_clips(NUMBERS, [{"x": value} for value in cases], tmp_path / "rules.clp")
-    assert [value for value, _ in results] == list(cases.values())
+    assert [row["predicted"] for row in results] == list(cases.values())
 
 
 @pytest.mark.parametrize("stored", ["REAL", "INTEGER", "TEXT"])

@@ -1,0 +1,72 @@
+"""What exported programs must know to read a cell as `induce predict` does, or to see that they cannot."""
+
+from collections.abc import Iterable
+
+from induce.infer.domain import OTHER, Domain
+from induce.kb.model import Attribute
+from induce.same_value import TRUTHS, value_finder
+from induce.values import Kind, parse_number, spell
+
+_CODES = (-99.0, -999.0, -9999.0, -99999.0, -999999.0, -99.9, -99.99, -999.9, -999.99, -9999.9, -9999.99)
+NULL_WORDS = ("NULL", "null", "(null)", "\\N", "NaN", "nan", "NaT", "<NA>", "#N/A")
+NO_NUMBER_WORDS = (
+    "na",
+    "n/a",
+    "n.a.",
+    "nan",
+    "null",
+    "none",
+    "nil",
+    "missing",
+    "unknown",
+    "inf",
+    "-inf",
+    "-",
+    "--",
+    ".",
+)
+
+
+def blanks(attribute: Attribute) -> list[str]:
+    """The texts that stand for unknown, as they do in a table, unless the rules make values of them."""
+    return [text for text in ("", "?", *NULL_WORDS) if text not in attribute.values]
+
+
+def possible_codes(attribute: Attribute) -> list[float]:
+    """Numbers that may mean "not known". `predict` tells by the rest of the column, which an export does not see."""
+    if attribute.kind is not Kind.NUMBER or attribute.range or attribute.closed:
+        return []
+    named = [*(test.bound for test in attribute.tests), *map(float, attribute.values)]
+    return [code for code in _CODES if code < 2 * min([0, *named])]
+
+
+def as_listed(domain: Domain, values: Iterable[str]) -> list[str]:
+    """The symbols of a rule as the attribute's own list spells them. One that is not on it is left out."""
+    cells = (domain.cell(value) - OTHER - 1 for value in values)
+    return [domain.attribute.values[cell] for cell in cells if cell >= 0]
+
+
+def key_of(text: str) -> str:
+    """What an export makes of a cell before it looks it up. Not every engine can lower letters beyond ASCII."""
+    return text.replace(" ", "").strip("'").encode(errors="replace").lower().decode()
+
+
+def spellings_of(values: tuple[str, ...]) -> dict[str, str]:
+    """For the keys of the usual ways to write the values, the value that the engine takes each for."""
+    find, spellings = value_finder(values), [*TRUTHS, "0.0", "1.0"]
+    for value in values:
+        spellings += [value, value.lower(), value.upper(), value.title(), value.casefold()]
+        if (number := parse_number(value)) is not None:
+            spellings += [spell(number), f"{spell(number)}.0"]
+    # With a space inside it, a spelling finds only what every spelling with its key does.
+    found = {
+        key_of(it): find(f"' {it}") or (find(it) if key_of(it) in TRUTHS and it not in values else None)
+        for it in spellings
+    }
+    return {key: value for key, value in found.items() if value is not None}
+
+
+def number_cores(values: tuple[str, ...]) -> list[str]:
+    """The values that a number may mean, without outer zeros and points. Their spellings are too many to list."""
+    meanings = (*values, *filter(value_finder(values), "01"))
+    return [key_of(it).strip("0.") for it in meanings if parse_number(key_of(it)) is not None]

@@ -1,0 +1,206 @@
+"""The questions that a consultation asks, as boxes and arrows for the picture targets."""
+
+from collections import deque
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from induce.export.pictures.labels import answers_text, basis_text, calculation_text, wrapped
+from induce.infer.asking import next_question
+from induce.infer.deciding.choice import Chosen
+from induce.infer.domain import OTHER, UNKNOWN
+from induce.infer.engine import Engine
+from induce.infer.facts import Fact
+from induce.infer.matching import Standing
+from induce.infer.outcomes import Scores
+from induce.infer.rulesets import positions
+from induce.infer.scoring import score
+from induce.infer.wording import percent
+from induce.kb.formula import Number
+from induce.kb.model import KnowledgeBase, Rule, default_prompt
+from induce.words import count
+
+_CLASS_COLOURS = (
+    ("#cfe8f7", "#0072b2"),
+    ("#fde3c2", "#d55e00"),
+    ("#cdeee2", "#00875f"),
+    ("#f5dbe9", "#b0508a"),
+    ("#faf5bf", "#998a00"),
+    ("#e0daf7", "#5e48b8"),
+    ("#f9d2d0", "#b8322b"),
+    ("#e2efc6", "#5c8214"),
+    ("#e9dccf", "#80552b"),
+    ("#c9f0f2", "#10838c"),
+)
+
+
+class Box(NamedTuple):
+    kind: Literal["question", "calculation", "conclusion", "dead end", "cut"]
+    lines: list[str]
+    fill: str = "#ffffff"
+    border: str = "#5b6675"
+
+
+class Arrow(NamedTuple):
+    start: int
+    end: int
+    lines: list[str]
+
+
+class Flow(NamedTuple):
+    boxes: list[Box]
+    arrows: list[Arrow]
+    note: str | None
+
+
+class _State(NamedTuple):
+    answers: dict[str, int]
+    standings: dict[str, Standing]
+    question: str | None
+    ending: Box | None
+
+
+def _without_arithmetic(kb: KnowledgeBase, goal: str) -> KnowledgeBase:
+    """A calculated sub-goal becomes a question, and a formula for the goal its text. What is left has few cases."""
+    numbers = {name for name, it in kb.attributes.items() if it.calculated}
+
+    def as_text(rule: Rule) -> Rule:
+        return rule._replace(conclusion=rule.value, evidence=rule.evidence and rule.evidence._replace(others=()))
+
+    rules = (rule for rule in kb.rules if rule.attribute not in numbers - {goal})
+    return replace(
+        kb,
+        rules=tuple(as_text(rule) if rule.attribute in numbers else rule for rule in rules),
+        values={name: it for name, it in kb.values.items() if name not in numbers & {goal}},
+        ranges={name: it for name, it in kb.ranges.items() if name != goal},
+        risks={name: it for name, it in kb.risks.items() if not it.formula},
+        clips={},
+        intervals={},
+    )
+
+
+def _shade(share: float) -> tuple[str, str]:
+    """From the palest blue for the least number to a middling one for the greatest, on which text stays legible."""
+    pale, deep = np.array([0xF0, 0xF7, 0xFC]), np.array([0x7F, 0xB9, 0xE0])
+    return "#" + bytes((pale + share * (deep - pale)).round().astype(np.uint8)).hex(), _CLASS_COLOURS[0][1]
+
+
+class _Consultations:
+    def __init__(self, kb: KnowledgeBase, goal: str) -> None:
+        self.kb, self.goal, self.engine = kb, goal, Engine(_without_arithmetic(kb, goal), goal)
+        self._values = list(dict.fromkeys(rule.value for rule in kb.rules_for[goal]))
+        self._numbers = {it.value: it.formula.value for it in kb.rules_for[goal] if isinstance(it.formula, Number)}
+
+    def states(self, cases: Sequence[dict[str, int]]) -> list[_State]:
+        engine = self.engine
+
+        def facts(is_asking: bool) -> dict[str, Fact]:
+            blanks = {name: engine.domains[name].unasked if is_asking else UNKNOWN for name in engine.inputs}
+            return {name: Fact(np.array([it.get(name, blanks[name]) for it in cases], np.int32)) for name in blanks}
+
+        run, scores = engine.run(facts(True), len(cases), asking=True), score(engine, facts(False), len(cases))
+        states = []
+        for row, answers in enumerate(cases):
+            standings = {name: it.verdict(row).standing for name, it in run.results.items() if isinstance(it, Chosen)}
+            path = next_question(run, row)
+            states.append(
+                _State(answers, standings, *((path[-1].name, None) if path else (None, self._ending(scores, row))))
+            )
+        return states
+
+    def _colours(self, value: str) -> tuple[str, str]:
+        if value not in self._numbers:
+            return _CLASS_COLOURS[self._values.index(value) % len(_CLASS_COLOURS) if value in self._values else -1]
+        low, high = min(self._numbers.values()), max(self._numbers.values())
+        return _shade((self._numbers[value] / 2 - low / 2) / (high / 2 - low / 2 or 1))
+
+    def _ending(self, scores: Scores, row: int) -> Box:
+        outcome, is_number = scores.outcome(row), self.kb.attributes[self.goal].calculated
+        if not isinstance(outcome.value, str) or (is_number and outcome.guessed):
+            return Box("dead end", ["a guess" if outcome.guessed else "no conclusion"], "#f1f2f4", "#9aa3af")
+        if outcome.rule:
+            basis = basis_text(self.kb.rules_for[self.goal][scores.rules[row]])
+        elif outcome.guessed:
+            basis = ["a guess" if outcome.confidence is None else f"a guess, {percent(outcome.confidence)}"]
+        else:
+            basis = ["whatever the other answers"]
+        if outcome.risk is not None:
+            risk = self.kb.risks[(self.engine.for_risk_below or self.engine).goal]
+            basis = [*wrapped(f"risk of {risk.value}: {percent(outcome.risk)}"), *basis]
+        conclusion = wrapped(f"{self.goal} {'=' if is_number else 'is'} {outcome.value}")
+        return Box("conclusion", [*conclusion, *basis], *self._colours(outcome.value))
+
+    def future(self, state: _State) -> Hashable:
+        """All that decides what is asked and concluded from here on. Paths that agree on it share a box."""
+        if state.ending:
+            return tuple(state.ending.lines)
+        needed, parts = {self.goal}, []
+        has_risk = any(name in self.engine.kb.risks for name in state.standings)
+        for name, standing in reversed(state.standings.items()):
+            if name in needed or (has_risk and name in self.engine.uncertain):
+                needed.update(str(doubt.subject) for doubt in standing.doubts if doubt.belief.waits)
+                parts.append((name, standing))
+        return tuple(parts)
+
+    def question(self, name: str) -> Box:
+        if name in self.kb.rules_for and self.kb.attributes[name].calculated:
+            return Box("calculation", calculation_text(self.kb, name), "#f6f7f9")
+        prompt = self.kb.prompt(name)
+        return Box("question", wrapped(f"{name}?" if prompt == default_prompt(name) else prompt))
+
+    def cells_to_draw(self, state: _State, name: str) -> list[int]:
+        """Unknown gets an arrow only where a rule that is still in play speaks of it."""
+        domain = self.engine.domains[name]
+        cells = sorted(domain.examples) if domain.ordered else list(domain.examples)
+        spoken_of = any(
+            test.attribute == name and test.mentions_unknown
+            for goal, standing in state.standings.items()
+            for position in positions(standing.live)
+            for test in self.kb.rules_for[goal][position].conditions
+        )
+        offered = [cell for cell in cells if cell != OTHER or domain.ordered or domain.invites_other]
+        return offered + [UNKNOWN] * spoken_of
+
+
+def flow_of(kb: KnowledgeBase, goal: str | None, max_boxes: int) -> Flow:
+    """The flow from the first question down, level by level, for as long as it fits in `max_boxes`."""
+    paths = _Consultations(kb, kb.choose_goal(goal))
+    boxes: list[Box] = []
+    arrows: list[Arrow] = []
+    places: dict[Hashable, int] = {}
+    queue: deque[tuple[int, str, _State]] = deque()
+
+    def place(future: Hashable, state: _State) -> int:
+        if future not in places:
+            places[future] = len(boxes)
+            if state.question is not None:
+                queue.append((len(boxes), state.question, state))
+            boxes.append(state.ending or paths.question(state.question or ""))
+        return places[future]
+
+    [start] = paths.states([{}])
+    place(paths.future(start), start)
+    while queue:
+        at, name, state = queue.popleft()
+        domain = paths.engine.domains[name]
+        branches: dict[Hashable, tuple[_State, list[int]]] = {}
+        cells = paths.cells_to_draw(state, name) if len(boxes) < max_boxes else []
+        for after in paths.states([state.answers | {name: cell} for cell in cells]) if cells else ():
+            branches.setdefault(paths.future(after), (after, []))[1].append(after.answers[name])
+        fits = len(boxes) + len(branches.keys() - places.keys()) <= max_boxes
+        if at and not (branches and fits):
+            remaining = f"... {count(state.standings[paths.goal].live.bit_count(), 'rule')} in play"
+            boxes[at] = boxes[at]._replace(kind="cut", lines=[*boxes[at].lines, remaining])
+            continue
+        # The first question is always opened, if only in part.
+        shown = list(branches.items())[: None if fits else max_boxes - 2]
+        for future, (after, cells) in shown:
+            arrows.append(Arrow(at, place(future, after), answers_text(domain, cells, domain.examples)))
+        if not fits:
+            arrows.append(Arrow(at, len(boxes), ["other answers"]))
+            boxes.append(Box("cut", [f"... {count(len(branches) - len(shown), 'more branch', 'more branches')}"]))
+    rules = sum(len(stage.rules) for stage in paths.engine.stages.values())
+    note = f"Only the top levels of {count(rules, 'rule')}: dashed boxes go on. --max-boxes draws more."
+    return Flow(boxes, arrows, note if any(box.kind == "cut" for box in boxes) else None)

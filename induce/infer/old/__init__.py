@@ -1,1 +1,0 @@
-"""The engine of version 1, for the code that has yet to move off it."""
