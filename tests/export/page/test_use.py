@@ -189,6 +189,9 @@ def test_answers_outlast_a_reload_and_back_goes_back_one_question(open_page):
     reply(page, "s")
     assert (asking(page), answers(page)) == ("a", [])
     travel(page, -1, "b")
+    page.click("#answers button")
+    assert asking(page) == "a"
+    travel(page, -1, "b")
 
 
 def test_back_from_the_first_question_leaves_the_page(open_page):
@@ -309,7 +312,7 @@ def test_points_have_a_running_total(open_page):
     rules = "If a is yes | then add 2 to score", "If b is yes | then add 3 to score"
     page = open_page(written(*rules))
     reply(page, "1")
-    assert page.text_content(".total") == "score so far: 2 (it can end from 2 to 5)"
+    assert page.text_content(".total") == "score so far: 2 (the total will be from 2 to 5)"
 
 
 def test_a_risk_stands_beside_the_average(open_page):

@@ -16,7 +16,7 @@ const isOpen = fact => fact.cell === UNKNOWN;
 const codeOf = fact => `${fact.cell} ${Boolean(fact.mayBeKnown)} ${fact.cells}`;
 
 /** A set of cells is given by its edges: the cells at which it starts, stops, starts again and so on. */
-const isAmong = (edges, cell) => edges.filter(edge => edge <= cell).length % 2 === 1;
+const isAmong = (edges, cell) => edges.findLastIndex(edge => edge <= cell) % 2 === 0;
 const holds = (test, cell) => isAmong(test.holds, cell);
 
 /** Each way that the attribute may turn out: its true cell, and the cell that a test with `?` sees. */

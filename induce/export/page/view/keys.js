@@ -6,7 +6,7 @@ const keySwitch = document.getElementById("keys");
 /** Someone who dictates, or whose hand slips, must be able to turn single keys off. */
 function useKeys(usesKeys) {
   keep({usesKeys});
-  keySwitch.setAttribute("aria-checked", usesKeys);
+  keySwitch.textContent = `Turn keyboard shortcuts ${usesKeys ? "off" : "on"}`;
   document.body.classList.toggle("no-keys", !usesKeys);
 }
 

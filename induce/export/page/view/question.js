@@ -42,7 +42,7 @@ function menu(question, give) {
     });
   });
   return element("div", {className: "choices", role: "group", "aria-labelledby": "heading"},
-    question.choices.length > LONG_MENU && filterFor(buttons), buttons);
+    question.choices.length > LONG_MENU && filterFor(buttons.slice(0, question.choices.length)), buttons);
 }
 
 /** What the field takes. Of two answers that are subtracted, the second must be of the kind that the first was. */
@@ -107,7 +107,7 @@ function runningTotals({run}) {
     const {name, rules} = added.stage, held = rules.filter(rule => added.truth(rule).grade === TRUE);
     const soFar = numberWords(total(held.map(rule => added.amount(rule)))), {low, high} = added.fact;
     return paragraph("total", `${name} so far: `, element("b", {}, soFar),
-      low < high && element("span", {className: "soft"}, ` (it can end ${rangeWords(low, high)})`));
+      low < high && element("span", {className: "soft"}, ` (the total will be ${rangeWords(low, high)})`));
   });
 }
 
@@ -126,7 +126,7 @@ function questionView(name, answers, session) {
       other && button(other.label, "N", () => give(other), {id: "other"}),
       button("Don't know", "D", () => give({label: "Don't know"}), {id: "unknown"})),
     session && runningTotals(session),
-    element("div", {className: "tools"}, toggle, movingButtons(answers, !session)),
+    element("div", {className: "tools"}, toggle, movingButtons(answers)),
     reasons,
   ];
 }

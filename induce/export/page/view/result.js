@@ -17,7 +17,7 @@ function adviceFor({name: goal, outcome: {value}, text, known}) {
 /** A rule may conclude from the very fact that something is unknown. Those answers are then named. */
 function restsOnUnknowns({session: {goal, answers}, outcome, sentences}) {
   if (outcome.value === null || outcome.guessed || sentences.open) return null;
-  const unknown = goal.inputs.filter(name => answers.has(name) && answers.get(name).text === undefined);
+  const unknown = [...answers.keys()].filter(it => goal.inputs.includes(it) && answers.get(it).text === undefined);
   const tests = goal.order.flatMap(name => stages.get(name).rules).flatMap(rule => rule.tests);
   const names = unknown.filter(name => tests.some(test => test.mentionsUnknown && test.attribute === name));
   const isMeasured = goal.order.some(name => stages.get(name).hasEvidence), named = isMeasured ? unknown : names;
@@ -84,7 +84,7 @@ function goalView(verdict, place) {
     unknowns.length > 0 && element("div", {className: "settle"},
       element("h3", {}, "If you can find out"),
       element("div", {...isFirst && {id: "settle"}, className: "choices"},
-        unknowns.map(unknown => button(questions.get(unknown).text, "", () => show(unknown))))));
+        unknowns.map(unknown => button(questions.get(unknown).text, "", () => change(unknown))))));
 }
 
 function resultView(sessions, answers) {
@@ -93,7 +93,7 @@ function resultView(sessions, answers) {
     element("h3", {}, "How this was reached"), verdicts.map(verdict => outline(verdict.proof)));
   return [
     verdicts.map(goalView),
-    element("div", {className: "tools"}, toggle, movingButtons(answers, false)),
+    element("div", {className: "tools"}, toggle, movingButtons(answers)),
     reasons,
     recordView(verdicts, answers),
   ];

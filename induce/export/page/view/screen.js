@@ -2,17 +2,16 @@
 
 const card = document.getElementById("card");
 
-/** While an earlier answer is being changed, Back leaves it as it was. */
-function movingButtons(answers, isChanging) {
+function movingButtons(answers) {
   return [
-    trail.moves.length > 0 && button("Back", "B", () => (isChanging ? show() : takeBack()), {id: "back"}),
+    trail.moves.length > 0 && button("Back", "B", takeBack, {id: "back"}),
     answers.size > 0 && button("Start again", "S", () => makeMove(FRESH_START), {id: "restart"}),
   ];
 }
 
 function answersView(answers) {
   const items = [...answers.values()].map(answer => element("li", {},
-    element("button", {type: "button", "aria-describedby": "changing", onclick: () => show(answer.name)},
+    element("button", {type: "button", "aria-describedby": "changing", onclick: () => change(answer.name)},
       element("span", {className: "soft"}, answer.name), " ", element("b", {}, answerWords(answer)))));
   return [
     element("h2", {}, "Your answers"),
@@ -32,10 +31,9 @@ function nextStep(answers) {
   return [undefined, resultView(sessions, answers)];
 }
 
-/** Draw the next step, or the question for the answer that is `changing`. */
-function show(changing) {
-  const answers = currentAnswers();
-  const [asking, view] = changing === undefined ? nextStep(answers) : [changing, questionView(changing, answers)];
+function show() {
+  const answers = currentAnswers(), {changing} = trail;
+  const [asking, view] = isChanging() ? [changing, questionView(changing, answers)] : nextStep(answers);
   card.replaceChildren(...view.flat(Infinity).filter(Boolean));
   if (asking === undefined) delete card.dataset.asking;
   else card.dataset.asking = asking;

@@ -25,24 +25,36 @@ function currentAnswers() {
   return new Map(trail.moves.slice(since + 1).map(move => [move.name, move]));
 }
 
-function makeMove(move) {
-  keep({entry: trail.entry + 1, moves: [...trail.moves, move]}, "pushState");
+const isChanging = () => trail.changing !== undefined;
+
+/** Turning to an earlier answer takes one entry, which the new answer then uses. */
+function advance(changes) {
+  if (isChanging()) keep(changes);
+  else keep({...changes, entry: trail.entry + 1}, "pushState");
   show();
 }
 
+const makeMove = move => advance({moves: [...trail.moves, move], changing: undefined});
+const change = name => advance({changing: name});
+
+/** While an earlier answer is being changed, the first step back leaves it as it was. */
+function stepsBack(steps) {
+  return {moves: trail.moves.slice(0, Math.max(trail.moves.length - steps + isChanging(), 0)), changing: undefined};
+}
+
 function takeBack() {
-  keep({moves: trail.moves.slice(0, -1)});
+  keep(stepsBack(1));
   show();
 }
 
 addEventListener("popstate", () => {
   const reached = savedTrail();
   if (!reached) return;
-  const steps = trail.entry - reached.entry, {moves} = trail;
-  keep({entry: reached.entry, moves: steps > 0 ? moves.slice(0, -steps) : reached.moves});
+  const steps = trail.entry - reached.entry, wasAtStart = !trail.moves.length;
+  keep({entry: reached.entry, ...steps > 0 ? stepsBack(steps) : {moves: reached.moves, changing: reached.changing}});
   show();
   // The page's own Back leaves entries behind, and they must not hold the visitor on the first question.
-  if (steps > 0 && !moves.length) history.back();
+  if (steps > 0 && wasAtStart) history.back();
 });
 
 keep({});

@@ -2,7 +2,9 @@
 
 class Refusal extends Error {}
 
-const DECIMAL_MARK = (1.5).toLocaleString(navigator.language).includes(",") ? "," : ".";
+// A browser may give its language with a suffix that it cannot itself read, such as "en-US@posix".
+const LANGUAGE = /^[a-z]{2,3}(-[a-z]{2}\b)?/i.exec(navigator.language)?.[0];
+const DECIMAL_MARK = (1.5).toLocaleString(LANGUAGE).includes(",") ? "," : ".";
 const EARLIEST_YEAR = 1000;  // An earlier one is a year that was typed without its century.
 
 /** Without letter case, accents or extra spaces. */
