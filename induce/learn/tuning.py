@@ -44,13 +44,12 @@ class Teaching(NamedTuple):
     """Of the made-up rows together, as a multiple of the real rows'."""
     say: float
     """The share of a real row's weight that goes by the teacher's opinion of it, and not by its own label."""
-    smallest_node: int
-    """The forest splits no node of fewer rows."""
     keeps_faint_votes: bool
+    """Whether, between two labels, even a faint vote counts, as it must for a small risk."""
 
 
-TEACHING_FOR_CLASSES = Teaching(4, 0, 4, False)
-TEACHING_FOR_RISK = Teaching(3, 0.5, 8, True)
+TEACHING_FOR_CLASSES = Teaching(4, 0, False)
+TEACHING_FOR_RISK = Teaching(3, 0.5, True)
 """A probability needs more rows than a majority does, so it leans more on the teacher."""
 TAUGHT_ROWS = 5000
 """Larger tables steady the search by themselves, and get no teacher."""
@@ -61,6 +60,8 @@ FOREST_BAG = 0.85
 """Each tree's share of the rows. Those left out measure the noise."""
 FOREST_TRIES = 24
 """The most random tests that a node chooses among, which bounds the work on wide tables."""
+FOREST_SMALLEST = 4
+"""No node of fewer rows is split. More would smooth noise a little better, but lose deep logic."""
 FOREST_LEVELS = 40
 FOREST_REDRAWS = 3
 """How often a random test is drawn again because it parts nothing, and how many levels a node may fail for."""
@@ -97,8 +98,8 @@ class Brevity(NamedTuple):
     """For each question that a case is asked."""
 
 
-BREVITY_FOR_CLASSES = {"tree": Brevity(0.016, 10, 0.002), "list": Brevity(0.005, 5, 0.004)}
-BREVITY_FOR_RISK = {"tree": Brevity(0.07, 10, 0.001), "list": Brevity(0.05, 5, 0.001)}
+BREVITY_FOR_CLASSES = {"tree": Brevity(0.016, 10, 0.002), "list": Brevity(0.0035, 5, 0.001)}
+BREVITY_FOR_RISK = {"tree": Brevity(0.07, 10, 0.001), "list": Brevity(0.04, 5, 0.001)}
 BREVITY_FOR_NUMBERS = Brevity(0.07, 10, 0.002)
 LEAST_PRICE = 0.3
 NOISE_PRICE = 0.05
@@ -244,5 +245,4 @@ CONTEST_EFFORT = 0.4
 """The last part of a search shortens a model more than it changes its accuracy."""
 LUCK = 0.5
 """A method keeps up with the leader if it is behind by at most this many standard errors."""
-COMMON_BLANKS = 1.0
 BAR_ROWS = 0

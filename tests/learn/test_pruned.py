@@ -98,7 +98,7 @@ def test_evidence_counts_the_real_rows_that_a_rule_decides(method):
         classes = Counter(label for decider, label in decided if decider is rule)
         others = {name: count for name, count in classes.items() if name != rule.value}
         assert (*rule.evidence[:2], dict(rule.evidence.others)) == (classes[rule.value], classes.total(), others)
-        assert classes.total() or method == "prism"
+        assert classes.total()
 
 
 @pytest.mark.parametrize(

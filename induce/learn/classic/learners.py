@@ -2,7 +2,7 @@
 
 from induce.kb.model import Rule
 from induce.learn.classic.id3 import ExactTree, grow_exact
-from induce.learn.model import Job, Model, counted, knowledge_base, model_of_records
+from induce.learn.model import Job, Model, counted, counts_of, knowledge_base, model_of_records
 from induce.learn.tree import rules_of
 from induce.notices import Notice
 from induce.tables.table import Table
@@ -62,7 +62,9 @@ def prism_rules(job: Job) -> Model:
 
     rules = prism(job.table, job.progress, job.trace)
     if not job.settings.exact:
-        return model_of_records(job, *counted(job, rules))
+        # Where records contradict each other, an earlier rule may have taken all of a rule's rows.
+        busy = [rule for rule, own in zip(rules, counts_of(job, rules), strict=False) if own.any()]
+        return model_of_records(job, *counted(job, busy or rules))
     model = _model_of_examples(job, rules)
     return model._replace(warnings=_contradictions(job.table, grow_exact(job.table))) if model.wrong else model
 

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from induce.errors import InduceError
 from induce.infer.engine import Engine
 from induce.kb.formula import Number
 from induce.kb.model import Evidence, KnowledgeBase, Rule
@@ -18,7 +19,9 @@ from induce.learn.source import score_table
 from induce.learn.tree import Tree, rules_of
 from induce.learn.weights import row_weights
 from induce.tables.table import Array
+from induce.words import quoted
 
+_LARGEST = 1e100
 _TAIL = 0.1
 """The share of the rows that lie below an 80% interval, and above it."""
 
@@ -50,6 +53,10 @@ def tree_of_constants(job: Job) -> Model:
     table, settings = job.table, job.settings
     assert table.target is not None
     goal, target, weights = table.target.name, table.target.data, row_weights(table)
+    if np.abs(target).max() > _LARGEST:
+        raise InduceError(
+            f"{quoted(goal)} has numbers beyond {_LARGEST:g}, whose squares cannot be added up", table.source
+        )
     found = Tree("any")
     if usable_columns(table) and target.var():
         rng = np.random.default_rng(settings.seed)

@@ -39,12 +39,9 @@ def _purity(counts: Array) -> Array:
 
 
 def forest_votes(
-    grid: Grid, labels: Array, weights: Array, label_count: int, extra: Array, smallest: int, rng: np.random.Generator
+    grid: Grid, labels: Array, weights: Array, label_count: int, extra: Array, rng: np.random.Generator
 ) -> Array:
-    """Each label's probability: for each real row by the trees that did not see it, and then for the `extra` cases.
-
-    A node of under `smallest` rows is not split.
-    """
+    """Each label's probability: for each real row by the trees that did not see it, then for the `extra` cases."""
     count, width = len(grid), len(grid.scales)
     tries = min(tuning.FOREST_TRIES, max(2, round(2 * width**0.5)))
     cases = np.hstack([grid.slots, extra]).T.astype(np.uint16).ravel()
@@ -61,7 +58,7 @@ def forest_votes(
         sizes, totals = np.bincount(node, minlength=len(failures)), counts.sum(0)
         grows = (
             (counts.max(0) < totals)
-            & (sizes >= smallest)
+            & (sizes >= tuning.FOREST_SMALLEST)
             & (failures < tuning.FOREST_REDRAWS)
             & (level < tuning.FOREST_LEVELS - 1)
         )

@@ -66,10 +66,7 @@ def coarse_grid(columns: list[Column], weights: Array, labels: Array, label_coun
         )
         slots = scale.slots(column.data)
         blank = slots == BLANK_SLOT
-        telling = bool(blank.any()) and (
-            chance_of(cross_table(blank, labels, 2, label_count)) < tuning.TELLING_CHANCE
-            or blank.mean() > tuning.COMMON_BLANKS
-        )
+        telling = blank.any() and chance_of(cross_table(blank, labels, 2, label_count)) < tuning.TELLING_CHANCE
         return scale._replace(telling_blanks=bool(telling)), slots
 
     encoded = each(scale_and_slots, columns, len(labels))

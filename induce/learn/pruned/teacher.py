@@ -44,7 +44,7 @@ def teach(grid: Grid, truth: Array, weights: Array, style: tuning.Teaching, rng:
     """`truth` marks each real row's label with a 1."""
     count, labels = len(grid), truth.argmax(0)
     slots = _made_up(grid.slots, weights, rng)
-    votes = forest_votes(grid, labels, weights, len(truth), slots, style.smallest_node, rng)
+    votes = forest_votes(grid, labels, weights, len(truth), slots, rng)
     if suits_regression(grid, len(truth)):
         votes = _blended(votes, linear_votes(grid, truth, weights, slots), truth, weights)
     noisy_rows = float(weights[votes[:, :count].argmax(0) != labels].sum())
