@@ -15,8 +15,19 @@ ROOT = Path(__file__).resolve().parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
+def blocks(text, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+
+
+def run_examples(text):
+    """Runs the blocks marked `sh` or `python` in order, and says how many. Those marked `bash` only set things up."""
+    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    runs = [["bash", "-e", "-o", "pipefail", "-c", block] for block in blocks(text, "sh")]
+    runs += [[sys.executable, "-c", block] for block in blocks(text, "python")]
+    for command in runs:
+        done = subprocess.run(command, env=environment, stdin=subprocess.DEVNULL, capture_output=True, text=True)
+        assert done.returncode == 0, f"{command[-1]}\n{done.stderr}"
+    return len(runs)
 
 
 def commands(group=main, prefix=()):
@@ -31,12 +42,7 @@ def commands(group=main, prefix=()):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_examples_run(page, folder):
-    """Blocks marked `sh` or `python` are run in order. Those marked `bash` set things up, and are not."""
-    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-    runs = [["bash", "-e", "-o", "pipefail", "-c", block] for block in blocks(page, "sh")]
-    for command in runs + [[sys.executable, "-c", block] for block in blocks(page, "python")]:
-        done = subprocess.run(command, env=environment, stdin=subprocess.DEVNULL, capture_output=True, text=True)
-        assert done.returncode == 0, f"{command[-1]}\n{done.stderr}"
+    run_examples(page.read_text(encoding="utf-8"))
     for link in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8")):
         assert (page.parent / link).exists(), link
 
