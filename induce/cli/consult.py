@@ -175,7 +175,7 @@ def consult(
     try:
         conclude()
         if streams.is_interactive() or (not sys.stdin.isatty() and _more_input_waits()):
-            discuss(session, conclude, tell, examples or (paths[0] if table else None), reading)
+            discuss(session, goals, conclude, tell, examples or (paths[0] if table else None), reading)
     except Abandoned as reason:
         streams.show(str(reason))
         results.clear()

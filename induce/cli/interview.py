@@ -1,7 +1,7 @@
 """The conversation of a consultation: its questions, and the questions that may follow its result."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 
 from induce.cli import keyboard, streams
 from induce.cli.replies import SOMETHING_ELSE, Reply, Word, is_numbered, menu_of, understand
@@ -123,8 +123,15 @@ def _teach(session: Consultation, text: str, examples: str | None, reading: Read
     streams.show(f"Added. Learning from {examples} again, as induce relearn does, will take it in.")
 
 
+def _each_goal(session: Consultation, goals: Sequence[str]) -> Iterator[str]:
+    for goal in goals:
+        session.pursue(goal)
+        yield goal
+
+
 def discuss(
     session: Consultation,
+    goals: Sequence[str],
     conclude: Callable[[], None],
     tell: Callable[[list[str]], None],
     examples: str | None,
@@ -146,8 +153,11 @@ def discuss(
             if words in ("", "quit"):
                 return
             if words in ("how", "why"):
-                tell(session.how())
+                tell([line for _ in _each_goal(session, goals) for line in session.how()])
             elif words.startswith("why not"):
+                for _ in _each_goal(session, goals):
+                    if explanations.conclusion_named(session, rest):
+                        break
                 tell(session.why_not(rest))
             elif words.startswith("should be"):
                 _teach(session, rest, examples, reading)

@@ -214,7 +214,7 @@ def how(session: Consultation) -> list[Line]:
     return _Explainer(session, session.final_run).proof(session.goal)
 
 
-def why_not(session: Consultation, text: str) -> list[Line]:
+def conclusion_named(session: Consultation, text: str) -> tuple[str, str] | None:
     """`text` is a value of the goal or of a sub-goal, alone or as `ATTRIBUTE is VALUE`."""
     conclusions: dict[str, tuple[str, str]] = {}
     for name, stage in session.engine.stages.items():
@@ -222,9 +222,15 @@ def why_not(session: Consultation, text: str) -> list[Line]:
             conclusions[rule.value] = conclusions[f"{name} is {rule.value}"] = (name, rule.value)
     own = [value for value, (name, it) in conclusions.items() if name == session.goal and value == it]
     begun = [value for value in own if fold(value).startswith(fold(text))]
-    if (found := Matcher(conclusions).find(text) or (begun[0] if len(begun) == 1 else None)) is None:
+    found = Matcher(conclusions).find(text) or (begun[0] if len(begun) == 1 else None)
+    return None if found is None else conclusions[found]
+
+
+def why_not(session: Consultation, text: str) -> list[Line]:
+    if (conclusion := conclusion_named(session, text)) is None:
+        own = dict.fromkeys(rule.value for rule in session.engine.top.rules if not rule.formula)
         return [Line(f"No rule concludes {quoted(text)}; {suggestion(text, own)}")]
-    name, value = conclusions[found]
+    name, value = conclusion
     known, rules = _Explainer(session, session.final_run), session.kb.rules_for[name]
     holding = (rule for rule in rules if name in session.kb.collected and known.grade(*rule.conditions) == TRUE)
     if winner := next((rule for rule in (known.rule(name), *holding) if rule and rule.value == value), None):

@@ -11,7 +11,7 @@ from induce.infer.arithmetic import evaluate, shown
 from induce.infer.deciding.choice import Choice, Chosen
 from induce.infer.deciding.collection import Collected
 from induce.infer.deciding.total import Added
-from induce.infer.domain import TRUE
+from induce.infer.domain import FALSE, TRUE, UNDECIDED
 from induce.infer.engine import Run
 from induce.infer.grouping import group_rows
 from induce.infer.rulesets import first_position
@@ -256,7 +256,7 @@ def _collected_scores(run: Run, collected: Collected) -> Scores:
     chances = np.where(unmeasured[:, None], np.nan, np.minimum(chances, 1))
     grades = np.column_stack([truth.grades for truth in collected.members.values()])
     held = grades == TRUE
-    listed = held | ((grades > 0) & (chances > 0.5))
+    listed = held | ((grades != FALSE) & (chances > 0.5))
     strengths = np.where(listed, np.round(np.nan_to_num(chances, nan=1), TIE_DECIMALS), -1)
     firsts = np.column_stack(list(map(collected.first_rules, classes)))
     members, which = group_rows([*strengths.T, *firsts.T], count)
@@ -272,7 +272,8 @@ def _collected_scores(run: Run, collected: Collected) -> Scores:
         answers=answers,
         values=np.where(found, which, -1),
         classes=classes,
-        _probabilities=(chances, rows),
+        # The evidence does not say how likely an undecided rule is to hold.
+        _probabilities=(np.where((grades == UNDECIDED) & (chances == 0), np.nan, chances), rows),
     )
 
 

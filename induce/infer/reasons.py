@@ -9,7 +9,7 @@ from induce.infer.arithmetic import failure, shown
 from induce.infer.deciding.choice import Chosen, Verdict
 from induce.infer.deciding.collection import Collected
 from induce.infer.deciding.total import Added
-from induce.infer.domain import FALSE, TRUE
+from induce.infer.domain import FALSE, TRUE, UNDECIDED
 from induce.infer.engine import Run
 from induce.infer.outcomes import SEPARATOR, Scores
 from induce.infer.rulesets import first_position, positions
@@ -85,10 +85,14 @@ def _terms(added: Added) -> pl.Series:
 
 
 def _members(collected: Collected) -> pl.Series:
-    parts = [
-        coded("", [f"{rule.value}: {_tests(rule) or 'always'}"], np.where(truth.grades == TRUE, 0, -1))
-        for rule, truth in zip(collected.stage.rules, collected.truths, strict=True)
-    ]
+    parts = []
+    for rule, truth in zip(collected.stage.rules, collected.truths, strict=True):
+        texts = {
+            FALSE: None,
+            UNDECIDED: f"perhaps {rule.value}: {_tests(rule)}",
+            TRUE: f"{rule.value}: {_tests(rule) or 'always'}",
+        }
+        parts.append(coded("", [texts[grade] for grade in sorted(texts)], truth.grades))
     return _joined(parts, SEPARATOR).replace("", "no rule holds")
 
 

@@ -13,6 +13,7 @@ from induce.learn.model import Model
 from induce.learn.record import History, declaration_fingerprints, record_of, size_lines
 from induce.learn.settings import Progress, unwatched
 from induce.learn.source import TableSource
+from induce.notices import Notice
 from induce.tables.table import Array, Table
 from induce.upkeep.around import EditedBase
 from induce.upkeep.counting import evidence_for, recounted, says_the_same, scores_on
@@ -22,6 +23,10 @@ from induce.upkeep.rewriting import Rewrite
 from induce.words import count, listing, on_lines, quoted
 
 _CHANGES_SHOWN = 8
+
+
+class Unrecorded(Notice):
+    """Rules were replaced in a base that does not say which of them were learned."""
 
 
 class Relearned(NamedTuple):
@@ -50,7 +55,10 @@ class Relearned(NamedTuple):
             yield f"Kept {count(self.kept_by_hand, 'rule')} that a person added or changed."
         if self.removed or self.added or self.fixed or self.broken:
             for title, lines in ("Fixed", self.fixed), ("Broken", self.broken):
-                yield f"{title}: {count(len(lines), 'case')}" + (f" ({on_lines(lines, 10)})." if lines else ".")
+                noun = (
+                    count(len(lines), "case") if self.removed or self.added else count(len(lines), "guess", "guesses")
+                )
+                yield f"{title}: {noun}" + (f" ({on_lines(lines, 10)})." if lines else ".")
 
 
 def _in_one_line(rule: Rule) -> str:
@@ -146,6 +154,11 @@ class _Relearner:
             # The hand-made rules may leave undecided some of the rows that the new ones were learned from.
             counted = recounted(base.countable(whole), self.goal, base.names, self.table)
             rules = [rule for rule in counted.rules if rule.line is None]
+        if self.goal not in self.kb.learned and not self.settings.exact:
+            cause = "this base has no Learned entry, so every rule with evidence was taken for a learned one"
+            self.notices.append(
+                Unrecorded(f"{cause}; to keep one that you changed, delete its evidence and run this again")
+            )
         self.rewrite.replace_rules(base.learned, rules, after=base.leading, before=base.closing)
         self.rewrite.renew_declarations(self.kb, whole, base.renewable)
         self.rewrite.renew_comment(base.record.fingerprints(COMMENT), comment_text(model.kb))

@@ -111,11 +111,10 @@ def loose_ends(kb: KnowledgeBase) -> Iterator[Finding]:
         concluded = dict.fromkeys(rule.value for rule in kb.rules_for.get(name, ()))
         if value not in concluded and not (concluded and kb.attributes[name].calculated):
             hint = suggestion(value, concluded) if concluded else suggestion(name, kb.rules_for)
-            yield Finding(
-                "unknown-value",
-                (),
-                f"there is Advice for {quoted(name)} being {quoted(value)}, which no rule concludes; {hint}",
-            )
+            cause = f"there is Advice for {quoted(name)} being {quoted(value)}, which no rule concludes"
+            # A listed value is no slip of the pen: relearning may have dropped its rule.
+            is_listed = value in kb.values.get(name, ())
+            yield Finding("note", (), cause) if is_listed else Finding("unknown-value", (), f"{cause}; {hint}")
     spellings: dict[str, list[str]] = {}
     for name in kb.attributes:
         spellings.setdefault(fold(name), []).append(name)

@@ -166,3 +166,15 @@ def test_a_number_is_not_guessed_where_every_rule_is_false(consult):
 
 def test_a_date_beyond_the_calendar_is_unknown(consult):
     assert consult("Let due = 2024-01-01 + 30 * x\n.", "1e6", status=1)["value"] is None
+
+
+def test_a_value_that_may_yet_be_collected_has_no_probability(predict):
+    kb = "Collect r\n.\nIf a is yes\nthen r is x\n.\nIf b is yes\nthen r is y\n.\nIf c is yes\nthen r is z\n."
+    (row,) = predict(kb, "a,b,c\nyes,,no\n", "--probabilities", "--explain")
+    assert [row[f"p({value})"] for value in "xyz"] == ["1.0", "", "0.0"] and "perhaps y" in row["because"]
+
+
+def test_how_and_why_not_take_in_every_goal(consult):
+    kb = "Let fee = 2 * a\n.\nIf a > 5\nthen tier is gold\n.\nOtherwise tier is plain\n.\nLet tax = a / 3\n."
+    said = consult(kb, "3/how/why not gold")["said"]
+    assert "2 * a = 2 * 3 = 6" in said and "a / 3 = 3 / 3 = 1" in said and "For tier is gold" in said
