@@ -261,7 +261,7 @@ class _Inquiry:
             if max(below, above) and math.isclose(max(below, above), self.tallies.weight - blank):
                 side = "below" if below else "above"
                 words = f"every value of {quoted(name)} lies {side} all that the rules compare it with"
-                yield Drift("range", name, None, 0.0, 1.0, f"{words}; has its unit changed?")
+                yield Drift("range", name, None, 0.0, 1.0, f"{words}, as if its unit had changed")
 
 
 def _beyond_chance(tests: list[_Test]) -> list[Drift]:

@@ -1,12 +1,48 @@
-"""How rules did on the rows that they were learned from, going by their evidence alone."""
+"""The rows that rules were learned from, going by their evidence alone: how the rules did, and how to know them."""
+
+import math
+from collections.abc import Iterator
 
 import numpy as np
 
-from induce.assess.evidence import learned_part
+from induce.assess.evidence import Learned, learned_part
 from induce.assess.measures import Measures, Predictions, Rows
+from induce.assess.tallies import Outcomes, Tallies
 from induce.assess.validation import MOST_CLASSES_WITH_CHANCES
 from induce.infer.deciding.choice import Choice
 from induce.infer.engine import Engine
+
+_TOO_CLOSE = 0.1
+"""In standard deviations. Another sample comes this near to a figure of the evidence one time in twelve."""
+_ROUNDED_MEAN = 0.005
+_ROUNDED_COUNT = 0.5
+
+
+def _figures(learned: Learned, tallies: Tallies) -> Iterator[tuple[float, float, float]]:
+    """Each figure of the evidence, the same for the tallied rows, and how far apart they may be for the same rows."""
+    kb, is_judged = learned.engine.kb, bool(tallies.outcomes.judged)
+    # The learner left out the rows without a right answer.
+    weight = tallies.outcomes.judged if is_judged else tallies.weight
+    for name, origin in learned.origins.items():
+        counts, scale = tallies.rules[name], origin.weight / weight if origin.weight else 1
+        row = origin.weight / (origin.rows or 1) if origin.weight else 1
+        pairs = [(origin.rows, tallies.powers[0] * weight / tallies.weight)] if origin.rows else []
+        for at in origin.usable:
+            evidence, outcomes = kb.rules_for[name][at].votes, Outcomes(*counts.outcomes[at])
+            taken = (outcomes.judged if is_judged else counts.taken[at]) * scale
+            pairs.append(((evidence.right if kb.is_summed(name) else evidence.decided) / row, taken / row))
+            if is_judged and name == learned.engine.goal and not kb.is_summed(name):
+                pairs.append(((evidence.decided - evidence.right) / row, (taken - outcomes.right * scale) / row))
+            with_amount, total, _ = counts.amounts[at]
+            if (mean := evidence.figure("mean")) and with_amount > 0 and math.isclose(with_amount * scale, taken):
+                error = (evidence.figure("spread") or 0) * math.sqrt(2 * row / taken)
+                yield mean, total / with_amount, _TOO_CLOSE * error + _ROUNDED_MEAN * abs(mean)
+        yield from ((then, now, _TOO_CLOSE * math.sqrt(2 * then) + _ROUNDED_COUNT) for then, now in pairs)
+
+
+def is_learned_from(learned: Learned, tallies: Tallies) -> bool:
+    """Whether the rows fit all the evidence more closely than another sample would. A cell or two may be mended."""
+    return all(abs(then - now) <= allowed for then, now, allowed in _figures(learned, tallies))
 
 
 def measures_from_evidence(engine: Engine) -> tuple[Measures, Measures] | None:

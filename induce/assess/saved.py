@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from induce.assess.drift import Drift, drift_in
-from induce.assess.evidence import Learned, learned_part
+from induce.assess.evidence import learned_part
 from induce.assess.measures import Measures, Predictions, Rows
+from induce.assess.recorded import is_learned_from
 from induce.assess.tallies import Outcomes, Tallies, tally
 from induce.assess.validation import baseline, predictions_of
 from induce.assess.watching import learned_tallies, weights_in
@@ -26,8 +27,6 @@ from induce.words import Matcher, count, on_lines, quoted
 
 NOTHING = "(nothing)"
 """The answer of a collected goal for which no rule holds."""
-_SAME_COUNT = 1e-3
-"""Weighted evidence is rounded."""
 
 
 class NotMeasured(Notice):
@@ -113,19 +112,6 @@ def rule_figures(engine: Engine, tallies: Tallies | None = None) -> list[RuleFig
     return [found[id(rule)] for rule in kb.rules if id(rule) in found]
 
 
-def _is_learned_from(learned: Learned, tallies: Tallies) -> bool:
-    """Another sample would hardly give every rule just the rows that its evidence counts."""
-    for name, origin in learned.origins.items():
-        votes = [learned.engine.kb.rules_for[name][at].votes for at in origin.usable]
-        then = [it.right if learned.engine.kb.is_summed(name) else it.decided for it in votes]
-        if origin.rows not in (None, tallies.powers[0]) and origin.weight is not None:
-            return False
-        scale = origin.weight / tallies.weight if origin.weight else 1
-        if not np.allclose(tallies.rules[name].taken[origin.usable] * scale, then, _SAME_COUNT, 1 / 2):
-            return False
-    return True
-
-
 def _answers(trial: Trial) -> tuple[Column, Predictions]:
     """The right answers and the rules' own, with the same codes."""
     scores, actual, kb = trial.scores, trial.actual, trial.engine.kb
@@ -207,6 +193,6 @@ def assess(engine: Engine, sheet: Sheet, reading: ReadOptions, judged: bool = Tr
     drift, learned_from = list[Drift](), None
     if learned:
         as_learned = tallies if learned.engine is engine else learned_tallies(learned, cases, weights, actual)
-        drift, learned_from = drift_in(learned, as_learned), _is_learned_from(learned, as_learned)
+        drift, learned_from = drift_in(learned, as_learned), is_learned_from(learned, as_learned)
     figures = rule_figures(engine, tallies)
     return Assessment(engine.goal, measures, plain, figures, drift, bool(learned), learned_from, notices)

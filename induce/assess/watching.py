@@ -70,7 +70,7 @@ def learned_tallies(
 
 
 def brief(drift: list[Drift]) -> list[Notice]:
-    told = ". Also, ".join(it.message for it in drift[:_MOST_TOLD])
+    told = "; ".join(it.message for it in drift[:_MOST_TOLD])
     more = f" (and {count(len(drift) - _MOST_TOLD, 'more change')})" * (len(drift) > _MOST_TOLD)
     return [Drifted(f"drift: {told}{more}")] * bool(drift)
 

@@ -15,6 +15,7 @@ from induce.report.markup import Content, Markup, paragraphs, table, tag
 from induce.words import count
 
 _MOST_CLASSES_LISTED = 60
+_WARNING = "New cases will not do as well."
 _SHARES = np.linspace(0, 1, 101)
 _MEANINGS = {
     "accuracy": "How often the conclusion was right.",
@@ -37,6 +38,8 @@ class Standing(NamedTuple):
     caveat: str
     flattering: bool = False
     """Whether they are the rows that were learned from."""
+    warning: str = ""
+    """What must be said wherever a figure is quoted."""
 
 
 def standing(found: Gathered, source: str) -> Standing | None:
@@ -57,17 +60,17 @@ def standing(found: Gathered, source: str) -> Standing | None:
     if assessment and assessment.measures and assessment.baseline:
         figures, cases = (assessment.measures, assessment.baseline), count(len(assessment.measures.rows.actual), "case")
         if assessment.learned_from:
-            return Standing(*figures, "on the rows that were learned from", flattery, True)
+            return Standing(*figures, "on the rows that were learned from", flattery, True, _WARNING)
         if assessment.learned_from is None:
-            doubt = "The rules do not record which cases they came from. If they were made with these in view, "
-            return Standing(*figures, f"on the {cases} of {source}", doubt + "new cases will not do as well.")
+            caveat = "Nothing shows whether the rules were made from these cases. If so, new ones will not do as well."
+            return Standing(*figures, f"on the {cases} of {source}", caveat, warning=caveat)
         caveat = f"{source} is not the table that was learned from. Its cases are unseen, unless some were in that too."
         return Standing(*figures, f"on the {cases} of {source}", caveat)
     if found.recorded:
         caveat = (
             f"{flattery} Accuracy on unseen cases was not measured, as no table of cases with their outcomes was given."
         )
-        return Standing(*found.recorded, "on the rows that were learned from", caveat, True)
+        return Standing(*found.recorded, "on the rows that were learned from", caveat, True, _WARNING)
     return None
 
 

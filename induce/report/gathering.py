@@ -3,8 +3,6 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
-
 from induce.assess.comparing import Evaluation, compare
 from induce.assess.measures import Measures
 from induce.assess.recorded import measures_from_evidence
@@ -22,8 +20,8 @@ from induce.tables.table import ReadOptions, Table
 from induce.upkeep.fitting import table_for
 from induce.words import quoted
 
-_MOST_EXAMPLES = 20_000
-"""Exact rules are learned again, to see whether they came from a table, only if it is no longer than this."""
+_MOST_EXAMPLES_MISSED = 200
+"""Exact rules miss only examples that clash or hold a `*`. With more misses than this, they came from elsewhere."""
 
 
 class Gathered(NamedTuple):
@@ -61,8 +59,8 @@ def _with_validation(found: Gathered, sheet: Sheet, reading: ReadOptions, progre
     assert assessment and assessment.measures
     past = history(engine.kb, engine.goal)
     if assessment.learned_from is None:
-        may_be_exact = len(sheet) <= _MOST_EXAMPLES and len(engine.stages) == 1 and not engine.top.has_evidence
-        if not (may_be_exact and assessment.measures.rows.classes and np.isclose(assessment.measures.accuracy, 1)):
+        may_be_exact = len(engine.stages) == 1 and not found.history and assessment.measures.rows.classes
+        if not may_be_exact or (1 - assessment.measures.accuracy) * len(sheet) > _MOST_EXAMPLES_MISSED:
             return found
         if not _gives_these_rules(engine, _as_learned(engine, sheet, reading, past)):
             return found

@@ -22,7 +22,7 @@ from induce.verify.findings import Finding
 from induce.words import Matcher, count, listing
 
 _MOST_LISTED = 25
-_OPENINGS = ("the", "rule", "rules", "where", "every", "values", "no", "not")
+_OPENINGS = ("the", "rule", "rules", "where", "every", "blank", "no", "not")
 _HEAD = """<!DOCTYPE html>
 <html lang="en">
 <meta charset="utf-8">
@@ -78,7 +78,7 @@ def _drift_line(found: Gathered) -> str:
     if assessment is None or assessment.learned_from:
         return "Drift was not measured, as that needs a table of newer cases."
     if assessment.drift:
-        return f"The cases have drifted. Changes that chance does not explain: {len(assessment.drift):,}."
+        return f"The cases have drifted, in {count(len(assessment.drift), 'way')} that chance does not explain."
     return drift_verdict(assessment)
 
 
@@ -88,11 +88,8 @@ def _goal_sections(found: Gathered, sheet: Sheet | None, findings: list[Finding]
     best, drift = standing(found, source), found.assessment.drift if found.assessment else []
     summary = [
         (origin_sentence(found), False),
-        (
-            headline(best) + " New cases will not do as well." * bool(best and best.flattering),
-            bool(best and best.flattering),
-        ),
-        (_drift_line(found), bool(drift)),
+        (f"{headline(best)} {best.warning}".strip(), best.flattering) if best else (headline(best), False),
+        (" ".join([_drift_line(found), *(_sentence(it.message) for it in drift[:1])]), bool(drift)),
     ]
     if findings is not None:
         faults = sum(it.is_fault for it in findings)

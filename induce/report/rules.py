@@ -7,31 +7,25 @@ from induce.assess.saved import RuleFigures
 from induce.assess.text import Grid
 from induce.infer.chances import Chances
 from induce.infer.engine import Engine
-from induce.infer.wording import condition_words, percent, range_words, result_words, say
-from induce.kb.model import Condition, KnowledgeBase, Rule
-from induce.kb.writer import condition_text, formula_text
+from induce.infer.wording import percent, range_words, result_words, say
+from induce.kb.model import KnowledgeBase, Rule
+from induce.kb.writer import formula_text
 from induce.report.charts import side_by_side
 from induce.report.effects import effect_charts, risk_chart, risks_by_total
 from induce.report.gathering import Gathered
 from induce.report.markup import Markup, bullets, joined, paragraphs, table, tag
-from induce.report.outline import MOST_RULES_DRAWN, outline
+from induce.report.outline import MOST_RULES_DRAWN, in_words, outline
 from induce.values import spell
 from induce.words import listing
 
-_MOST_VALUES_IN_WORDS = 12
-_TOTALS_IN_A_ROW = 12
-
-
-def _test_words(test: Condition) -> str:
-    """A sentence cuts a long list of values short, and a reader of the report must see them all."""
-    return condition_text(test) if len(test.values) > _MOST_VALUES_IN_WORDS else condition_words(test)
+_TOTALS_IN_A_ROW = 13
 
 
 def sentence(rule: Rule, kb: KnowledgeBase) -> Markup:
     is_value = isinstance(rule.conclusion, str)
     result = say("value", name=rule.attribute, value=rule.value) if is_value else f"it {result_words(rule)}"
     if rule.conditions:
-        opening = f"If {' and '.join(map(_test_words, rule.conditions))}, then "
+        opening = f"If {in_words(rule.conditions)}, then "
     else:
         is_last_resort = len(kb.rules_for[rule.attribute]) > 1 and not kb.is_summed(rule.attribute)
         opening = "Otherwise, " if is_last_resort and rule.attribute not in kb.collected else "In every case, "
@@ -57,17 +51,17 @@ def _risks(engine: Engine, name: str) -> list[str]:
     return ["-" if rule.unmeasured else percent(risk) for rule, risk in zip(chances.rules, risks, strict=True)]
 
 
+def _have_ranges(rules: Sequence[RuleFigures]) -> bool:
+    return any(it.rule.formula and it.rule.votes.figure("low") is not None for it in rules)
+
+
 def _rule_table(engine: Engine, rules: Sequence[RuleFigures], now: str) -> Markup:
     """`now` names the new cases, if there are any."""
     name, then = rules[0].rule.attribute, "Learned from"
-    right = (
-        "in range"
-        if any(it.rule.votes.figure("low") is not None for it in rules) and engine.kb.attributes[name].calculated
-        else "right"
-    )
+    right = "in range" if _have_ranges(rules) else "right"
 
     def cases(rows: float | None, share: float | None) -> str:
-        return "-" if rows is None else joined([rows_text(rows), tag("small", f" {share_text(share)}")])
+        return "-" if rows is None else joined([rows_text(rows), tag("small", f" ({share_text(share)})")])
 
     columns = {
         ("", "risk"): _risks(engine, name),
@@ -100,7 +94,10 @@ def _risk_of_totals(kb: KnowledgeBase, name: str) -> Iterator[Markup]:
 def _safeguards(engine: Engine, name: str) -> Iterator[Markup]:
     kb = engine.kb
     if interval := kb.intervals.get(name):
-        yield paragraphs(say("interval", low=formula_text(interval.low), high=formula_text(interval.high)))
+        yield paragraphs(
+            f"The true {name} will differ from this estimate. "
+            + say("interval", low=formula_text(interval.low), high=formula_text(interval.high))
+        )
     if clips := [f"{it} {range_words(kb.clips[it])}" for it in (name, *kb.needs[name]) if it in kb.clips]:
         yield paragraphs(f"A number beyond these ranges counts as the nearer end: {listing(clips, len(clips))}.")
     if advice := [(value, words) for (about, value), words in kb.advice.items() if about == name]:
@@ -113,14 +110,16 @@ def rule_parts(found: Gathered, source: str) -> Iterator[Markup]:
     is_new = assessment is not None and not (assessment.learned_from and assessment.watched)
     is_new |= assessment is not None and any(it.rule.unmeasured for it in found.rules)
     counted = f"the cases in {source}" if is_new else "the rows that were learned from"
-    for name in engine.stages:
+    for name in (name for name in engine.kb.rules_for if name in engine.stages):
         rules = [it for it in found.rules if it.rule.attribute == name]
         yield from [tag("h3", f"The rules for {name}")] * (len(engine.stages) > 1)
         notes = [_how_to_read(engine.kb, name)]
         if any((it.share_now if is_new else it.share_then) is not None for it in rules):
             notes.append(f"A bar is a rule's share of {counted}.")
         if any((it.accuracy_now if is_new else it.accuracy_then) is not None for it in rules):
-            notes.append("The orange part is those that it got wrong.")
+            notes.append(
+                f"The orange part is those that {'lay outside its range' if _have_ranges(rules) else 'it got wrong'}."
+            )
         notes += [f"The picture shows the first {MOST_RULES_DRAWN} rules."] * (len(rules) > MOST_RULES_DRAWN)
         if len(rules) > 1:
             yield paragraphs(" ".join(notes))

@@ -77,7 +77,7 @@ def test_new_cases_are_measured_and_show_drift(induce, loans, report):
     induce("build", loans("old.csv", 0), "--effort=0.05", "-o", "a.kb")
     assert "No drift" in report("a.kb", loans("new.csv", 1)).text
     text = report("a.kb", loans("days.csv", 1, unit=30)).text
-    assert "on the 600 cases of days.csv" in text and "has its unit changed?" in text
+    assert "on the 600 cases of days.csv" in text and "as if its unit had changed" in text
 
 
 def test_it_holds_no_case_and_no_folder(induce, loans, folder):
@@ -86,6 +86,7 @@ def test_it_holds_no_case_and_no_folder(induce, loans, folder):
     for table in "old.csv", loans("new.csv", 1, more=more + "Di,9,own,Secret Jones\n"):
         result = induce("report", folder / "a.kb", folder / table)
         assert "Secret" in result.stderr and "taken as unknown: months" in result.stdout
+        assert ("10-fold" in result.stdout) == (table == "old.csv")
         assert not re.search(rf"Secret|Person|\bline 6|{re.escape(str(folder))}", result.stdout)
 
 
