@@ -24,6 +24,7 @@ from induce.words import count, listing
 
 BASELINE = "zeror"
 USUAL_FOLDS = 10
+_ROUNDING = 1e-9
 _MOST_CASES_WRITTEN_OUT = 100_000
 COMPARED = ("accuracy", "auc", "log_loss", "rmse", "mae")
 OtherMethods = Mapping[str, Callable[[Settings], Learner]]
@@ -56,6 +57,10 @@ class Evaluation:
     def __getitem__(self, method: str) -> Measures:
         return self.methods[method]
 
+    def __getattr__(self, name: str) -> Any:
+        """`accuracy`, `auc`, `rmse` and the rest of the measures, of the first method."""
+        return getattr(next(iter(self.__dict__.get("methods", {}).values()), None), name)
+
     @property
     def differences(self) -> list[Difference]:
         """Between each two methods, and between each and the baseline. The rows are paired, so shared luck cancels."""
@@ -64,7 +69,8 @@ class Evaluation:
             for name in (name for name in COMPARED if name in one.figures and name in other.figures):
                 gap = one.figures[name].value - other.figures[name].value
                 margin = one.margin(one.figures[name].pulls - other.figures[name].pulls)
-                found.append(Difference(first, second, name, gap, margin, abs(gap) <= margin))
+                last_digits = _ROUNDING * abs(one.figures[name].value)
+                found.append(Difference(first, second, name, gap, margin, abs(gap) <= max(margin, last_digits)))
         return found
 
     def to_json(self) -> dict[str, Any]:

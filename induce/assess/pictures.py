@@ -23,6 +23,7 @@ def _as_percentages(axes: "Axes") -> None:
 
     for axis in axes.xaxis, axes.yaxis:
         axis.set_major_formatter(PercentFormatter(1))
+    axes.locator_params(nbins=6)
 
 
 def _calibration(axes: "Axes", results: Mapping[str, Measures], first: Measures) -> None:

@@ -18,6 +18,7 @@ from induce.kb.storage import open_kb
 from induce.learn.methods import METHODS
 from induce.learn.settings import Settings
 from induce.neural.trial import OTHER_METHODS
+from induce.tables.formats import BY_EXTENSION
 from induce.tables.reading import input_paths, read_sheet, read_table
 from induce.tables.table import ReadOptions
 from induce.words import count, listing, quoted
@@ -125,6 +126,8 @@ def evaluate(
         raise click.UsageError("Give a TABLE, or a KB and a TABLE.")
     if os.path.splitext(table)[1].lower() == ".kb":
         raise click.UsageError(f"Saved rules need a table of cases after them: induce evaluate {table} TABLE")
+    if kb and os.path.splitext(kb[0])[1].lower() in BY_EXTENSION.keys() - {".txt"}:
+        raise click.UsageError(f"{kb[0]} is a table, not saved rules. To learn from it, put --test before {table}.")
     if goal and not kb:
         raise click.UsageError("--goal is for saved rules; --class chooses the column to learn.")
     streams.claim_outputs([output, plot], [*kb, *input_paths(table), *input_paths(test or table)], force)

@@ -51,6 +51,11 @@ def test_a_table_without_answers_is_refused(induce, file, table, cause):
     assert cause in induce("evaluate", file("p.kb", POLICY), file("t.csv", table), status=2).stderr
 
 
+def test_saved_rules_take_no_option_of_learning(induce, file):
+    result = induce("evaluate", file("p.kb", POLICY), file("t.csv", "x,c\n1,low\n"), "--folds=3", "--prune", status=2)
+    assert "cannot go with --folds or --exact/--prune" in result.stderr
+
+
 def test_the_command_warns_of_drift_when_it_scores(induce, file, loans):
     loans(0).write_csv("old.csv")
     loans(1).with_columns(months=loans(1)["months"] * 30).drop("outcome").write_csv("new.csv")
@@ -63,6 +68,6 @@ def test_the_api_compares_methods(loans):
     result = api.evaluate(loans(0, 400).to_pandas(), "outcome", method=["tree", "oner"], folds=3, effort=0.1)
     assert result["tree"].auc > 0.7 and result.baseline.auc == pytest.approx(0.5)
     assert [it["method"] for it in result.to_json()["methods"]] == ["tree", "oner"]
-    assert api.evaluate(loans(0, 400), test=loans(1, 77), effort=0.1)["tree"].confusion.sum() == 77
+    assert api.evaluate(loans(0, 400), test=loans(1, 77), effort=0.1).confusion.sum() == 77
     with pytest.raises(api.InduceError, match="folds must be"):
         api.evaluate(loans(0, 60), folds=1)

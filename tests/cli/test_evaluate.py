@@ -66,7 +66,7 @@ def test_a_tiny_table_gets_fewer_folds(induce, file):
         ("--goal class", "--goal is for saved rules"),
         ("train.csv train.csv", "a KB and a TABLE"),
         ("rules.kb", "need a table of cases"),
-        ("train.csv --folds 3 --max-rules 2", "cannot go with --folds or --max-rules"),
+        ("train.csv", "put --test before"),
     ],
 )
 def test_bad_usage_names_its_cause(induce, file, options, cause):
