@@ -3,7 +3,7 @@
 import numpy as np
 
 from induce.learn.settings import Settings
-from induce.learn.source import class_sizes
+from induce.learn.weights import class_sizes
 from induce.tables.table import Array, Table
 
 

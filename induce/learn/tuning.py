@@ -245,4 +245,3 @@ CONTEST_EFFORT = 0.4
 """The last part of a search shortens a model more than it changes its accuracy."""
 LUCK = 0.5
 """A method keeps up with the leader if it is behind by at most this many standard errors."""
-BAR_ROWS = 0

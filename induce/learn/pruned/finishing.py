@@ -1,111 +1,28 @@
 """From tests on a sample's slots to conditions on the whole table, with exact thresholds."""
 
-import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial, reduce
-from itertools import compress, count
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 
 from induce.kb.model import Condition, Op, Rule
-from induce.learn import tuning
-from induce.learn.grid import BLANK_SLOT, FIRST_VALUE, Scale, Test
-from induce.learn.model import MOST_VALUES_LISTED
+from induce.learn.grid import Test
 from induce.learn.objective import Errors, Value
+from induce.learn.pruned.cuts import Cut, covers, passing
 from induce.learn.pruned.sample import Sample
 from induce.learn.pruned.tree_builder import Node
-from induce.learn.thresholds import either_side
 from induce.learn.tree import Tree, with_condition
 from induce.learn.weights import row_weights
 from induce.tables.table import Array, Table
 
-_LARGEST = float(np.finfo(float).max)
 _NO_CONDITIONS: tuple[Condition, ...] = ()
 
 
-class _Cut:
-    """A test that can be put to the table's own values, and whose threshold can be moved."""
-
-    def __init__(self, test: Test, scales: Sequence[Scale]) -> None:
-        self.scale, self.passes = scales[test.attribute], test.passes
-        self.column = self.scale.column
-        self.blank_passes = bool(test.passes[BLANK_SLOT])
-        self.below = bool(test.passes[FIRST_VALUE])
-        self.last = int(np.count_nonzero(test.passes[FIRST_VALUE:] == self.below)) - 1
-        self.has_threshold = self.column.ordered and self.last < len(self.scale.edges) - 1
-        self.limit = float(self.scale.edges[self.last]) if self.has_threshold else np.inf
-        self.sides: tuple[Condition, Condition] | None = None
-
-    def answers(self, rows: Array) -> Array:
-        data = self.column.data.take(rows)
-        if not self.column.ordered:
-            return np.asarray(self.passes.take(self.scale.edges).take(data))
-        # Comparing with NaN gives no, which settles the blanks.
-        if self.blank_passes:
-            return ~(data > self.limit if self.below else data <= self.limit)
-        return data <= self.limit if self.below else data > self.limit
-
-    def settle(self, rows: Array, gain_of_yes: Callable[[Array], Array]) -> None:
-        """Find the best threshold in the slots on either side, and the shortest way to write it."""
-        if not self.has_threshold:
-            return
-        data, edges = self.column.data.take(rows), self.scale.edges
-        start, end = edges[self.last - 1] if self.last else -np.inf, edges[self.last + 1]
-        near = np.flatnonzero((data > start) & (data <= end))
-        near = near[data[near].argsort(kind="stable")]
-        numbers = data[near]
-        if self.scale.coarse and len(near):
-            gains = gain_of_yes(rows[near])
-            worth = np.append(0, gains.cumsum()) * (1 if self.below else -1)
-            worth = np.where(np.concatenate([[True], numbers[1:] > numbers[:-1], [True]]), worth, -np.inf)
-            now = int(numbers.searchsorted(self.limit, "right"))
-            if worth.max() > worth[now]:
-                best = np.flatnonzero(worth == worth.max())
-                taken = int(best[len(best) // 2])
-                self.limit = float(numbers[taken - 1]) if taken else math.nextafter(numbers[0], -math.inf)
-        if not len(numbers) or not numbers[0] <= self.limit < numbers[-1]:
-            numbers = data
-        low, high = numbers[numbers <= self.limit], numbers[numbers > self.limit]
-        low_end = float(low.max()) if len(low) else self.limit
-        high_end = float(high.min()) if len(high) else max(float(end), math.nextafter(low_end, math.inf))
-        self.sides = below, _ = either_side(self.column, max(low_end, -_LARGEST), min(high_end, _LARGEST))
-        self.limit = below.bound if below.op is Op.LE else math.nextafter(below.bound, -math.inf)
-
-    def condition(self, answer: bool) -> Condition:
-        name = self.column.name
-        or_unknown = self.blank_passes == answer and self.scale.telling_blanks
-        if self.sides:
-            return self.sides[self.below != answer]._replace(or_unknown=or_unknown)
-        if self.column.ordered:
-            return Condition(name, Op.KNOWN if self.below == answer else Op.UNKNOWN)
-        slots = self.scale.edges[:-1]
-        passing = self.passes.take(slots) == answer
-        if passing.all() or not passing.any():
-            return Condition(name, Op.KNOWN if passing.all() else Op.UNKNOWN)
-        # A long list of values is not published, so the side with most of them has to take all the others too.
-        surplus = 2 * int(passing.sum()) - len(passing)
-        negated = len(passing) > MOST_VALUES_LISTED and (surplus > 0 or (surplus == 0 and answer))
-        values = tuple(compress(self.column.values, passing != negated))
-        return Condition(name, Op.IS_NOT if negated else Op.IS, values, or_unknown=or_unknown)
-
-    def blanks(self, rows: Array) -> Array:
-        return self.column.take(rows).blanks()
-
-
 class _Listed(NamedTuple):
-    cuts: list[_Cut]
+    cuts: list[Cut]
     value: Value
-
-
-def _passing(rows: Array, cuts: Sequence[_Cut]) -> Array:
-    for cut in cuts:
-        rows = rows[cut.answers(rows)]
-    return rows
-
-
-def _covers(rows: Array, cuts: Sequence[_Cut]) -> Array:
-    return np.asarray(np.logical_and.reduce([np.ones(len(rows), bool), *(cut.answers(rows) for cut in cuts)]))
 
 
 class Finisher:
@@ -118,7 +35,7 @@ class Finisher:
         self.least_gain = (sample.for_checking() if sample.taught else sample).prices.least
         columns = {column.name: column for column in table.attributes}
         self.scales = [scale._replace(column=columns[scale.column.name]) for scale in sample.grid.scales]
-        self._cuts: dict[int, _Cut] = {}
+        self._cuts: dict[int, Cut] = {}
         self.taught = sample.taught
         self._groups = count(1)
 
@@ -133,7 +50,7 @@ class Finisher:
         if node.test is None or not len(rows):
             return self._earned(node.value, rows)
         if (cut := self._cuts.get(id(node.test))) is None:
-            cut = self._cuts[id(node.test)] = _Cut(node.test, self.scales)
+            cut = self._cuts[id(node.test)] = Cut(node.test, self.scales)
         earned, yes = np.empty(len(rows)), cut.answers(rows)
         earned[yes] = self._earned_in(node.children[0], rows[yes])
         earned[~yes] = self._earned_in(node.children[1], rows[~yes])
@@ -155,7 +72,7 @@ class Finisher:
         if node.test is None:
             return Tree(self._name(node.value))
         on_yes, on_no = node.children
-        cut = _Cut(node.test, self.scales)
+        cut = Cut(node.test, self.scales)
         decided = rows if cut.scale.telling_blanks else rows[~cut.blanks(rows)]
         cut.settle(decided, lambda near: self._earned_in(on_yes, near) - self._earned_in(on_no, near))
         if (yes := cut.answers(decided)).all() or not yes.any():
@@ -178,7 +95,7 @@ class Finisher:
         """What each row earns by the first of the rules, over what it would by those after it."""
         gains, left = self._earned(rules[0].value, rows), np.ones(len(rows), bool)
         for later in rules[1:]:
-            if (own := left & _covers(rows, later.cuts)).any():
+            if (own := left & covers(rows, later.cuts)).any():
                 gains[own] -= self._earned(later.value, rows[own])
                 left &= ~own
         return gains
@@ -192,10 +109,10 @@ class Finisher:
             if cut.scale.telling_blanks and not cut.condition(True).mentions_unknown
         }
         for cut in cuts if failing else ():
-            rows = rows[cut.answers(rows) | (cut.blanks(rows) & (failing.get(cut.column.name) is not None))]
+            rows = rows[cut.answers(rows) | (cut.blanks(rows) & (cut.column.name in failing))]
         for name, cut in failing.items():
             blank = cut.blanks(rows)
-            if -self._gain_of_covering(rules, rows[blank]).sum() > self.least_gain * tuning.BAR_ROWS:
+            if -self._gain_of_covering(rules, rows[blank]).sum() > self.least_gain:
                 bars.append(Condition(name, Op.KNOWN))
                 rows = rows[~blank]
         return bars
@@ -205,17 +122,17 @@ class Finisher:
         for position, (cuts, _) in enumerate(listed):
             for cut in cuts:
                 if cut.has_threshold:
-                    reaching = _passing(rows, [other for other in cuts if other is not cut])
+                    reaching = passing(rows, [other for other in cuts if other is not cut])
                     cut.settle(reaching, partial(self._gain_of_covering, listed[position:]))
-            rows = rows[~_covers(rows, cuts)]
+            rows = rows[~covers(rows, cuts)]
 
     def _without_idle_rules(self, listed: list[_Listed]) -> list[_Listed]:
         """Without the rules whose groups hardly differ from those that their rows would otherwise join."""
         statistics = self.objective.statistics(self.target.data) * self.weights
-        covers = np.array([_covers(np.arange(len(self.table)), cuts) for cuts, _ in listed])
+        covered = np.array([covers(np.arange(len(self.table)), cuts) for cuts, _ in listed])
 
         def loss(kept: list[int]) -> float:
-            first = covers[kept].argmax(0)
+            first = covered[kept].argmax(0)
             return sum(self.objective.fit(it)[1] for it in np.array([np.bincount(first, row) for row in statistics]).T)
 
         kept = list(range(len(listed)))
@@ -226,13 +143,13 @@ class Finisher:
 
     def rule_list(self, drafts: Sequence[tuple[tuple[Test, ...], Value]], longest: int | None) -> list[Rule]:
         """The last of the drafts has no tests."""
-        listed = [_Listed([_Cut(test, self.scales) for test in tests], value) for tests, value in drafts]
+        listed = [_Listed([Cut(test, self.scales) for test in tests], value) for tests, value in drafts]
         self._settle(listed)
         if self.taught and not isinstance(self.objective, Errors):
             listed = self._without_idle_rules(listed)
         rules, rows = [], np.arange(len(self.table))
         for position, (cuts, value) in enumerate(listed):
-            if (covered := _covers(rows, cuts)).any() or not cuts:
+            if (covered := covers(rows, cuts)).any() or not cuts:
                 conditions = reduce(with_condition, (cut.condition(True) for cut in cuts), _NO_CONDITIONS)
                 conditions = (*conditions, *self._barred(listed[position:], rows))[:longest]
                 rules.append(Rule(0, conditions, self.target.name, self._name(value)))

@@ -1,50 +1,23 @@
 """A short ordered rule list, by local search: keep each random change that lowers the cost."""
 
 import math
-from collections.abc import Sequence
-from operator import attrgetter
-from typing import NamedTuple
 
 import numpy as np
 
 from induce.learn import tuning
 from induce.learn.grid import BLANK_SLOT, Grid, Test
 from induce.learn.objective import ClassObjective, Value
+from induce.learn.pruned.list_builder import TIE, Draft, ListBuilder, RuleList, by_cost
 from induce.learn.pruned.moves import choose_move
 from induce.learn.pruned.rare import clear_rules
 from induce.learn.pruned.sample import Sample
-from induce.learn.pruned.splits import Splitter
 from induce.learn.settings import Progress, Settings
 from induce.learn.trace import Trace
 from induce.tables.table import Array
 
 _SEED_BONUS = 1e6
 """More than any other gain, so that the case a rule is grown for passes all its tests."""
-_TIE = 1e-9
 _SHOWN_GAIN = 0.005
-
-
-class Draft(NamedTuple):
-    tests: tuple[Test, ...]
-    covers: Array
-    fees: float
-    asks: tuple[tuple[int, float], ...]
-    """Each attribute tested and the share of cases that pass it, in the order in which it pays to ask."""
-
-
-class RuleList(NamedTuple):
-    rules: tuple[Draft, ...]
-    values: Sequence[Value]
-    """Of each rule, and then of the default."""
-    first: Array
-    """For each case, the position of the first rule that covers it; the default comes last."""
-    earned: Array
-    """What each case earns there."""
-    size: int
-    cost: float
-
-
-_cost = attrgetter("cost")
 
 
 def _covered(grid: Grid, tests: tuple[Test, ...]) -> Array:
@@ -54,115 +27,17 @@ def _covered(grid: Grid, tests: tuple[Test, ...]) -> Array:
     return covers
 
 
-def _questions(rules: tuple[Draft, ...], dearness: list[float]) -> list[float]:
-    """About how dear a case's questions are if it ends at each rule, or at the default.
-
-    Tests are taken to be independent, and a rule is dropped at the first that fails.
-    """
-    asked: dict[int, float] = {}
-    before, counts = 0.0, []
-    for rule in rules:
-        unasked = [1 - asked.get(attribute, 0.0) for attribute, _ in rule.asks]
-        counts.append(
-            before + sum(new * dearness[attribute] for new, (attribute, _) in zip(unasked, rule.asks, strict=True))
-        )
-        # An answer given earlier may rule the rule out for nothing.
-        standing = math.prod(1 - (1 - new) * (1 - share) for new, (_, share) in zip(unasked, rule.asks, strict=True))
-        for new, (attribute, share) in zip(unasked, rule.asks, strict=True):
-            asked[attribute] = 1 - new + new * standing
-            before += new * standing * dearness[attribute]
-            standing *= 1 - new * (1 - share)
-    return [*counts, before]
-
-
-class ListSearch:
+class ListSearch(ListBuilder):
     def __init__(
-        self,
-        sample: Sample,
-        objective: ClassObjective,
-        settings: Settings,
-        rng: np.random.Generator,
-        trace: Trace = None,
+        self, sample: Sample, objective: ClassObjective, settings: Settings, rng: np.random.Generator, trace: Trace
     ) -> None:
-        self.grid, self.rng, self.prices, self.objective = sample.grid, rng, sample.prices, objective
+        super().__init__(sample, objective, settings, rng)
         self.trace = trace
-        self.statistics = sample.statistics
         self.best_possible = objective.most_earned(self.statistics)
-        self.case_weights = sample.statistics.sum(0)
-        self.dearness = sample.dearness
-        self.extra_dearness = np.array(self.dearness) - 1
-        self.has_costs = bool((self.extra_dearness > 0).any())
-        self.splitter = Splitter(self.grid, objective, self.prices.least)
-        self.longest = min(settings.max_depth or tuning.LONGEST_RULE, tuning.LONGEST_RULE)
-        self.most_rules = (settings.max_rules or math.inf) - 1
-
-    def _list(self, rules: tuple[Draft, ...], values: Sequence[Value], first: Array) -> RuleList:
-        values, earned = self.objective.regrouped(values, first, self.statistics)
-        size = sum(len(rule.tests) for rule in rules)
-        asking = np.bincount(first, self.case_weights, len(values)) @ _questions(rules, self.dearness)
-        cost = sum(rule.fees for rule in rules) - float(earned.sum())
-        cost += self.prices.least * size + self.prices.of_size(size) + self.prices.question * float(asking)
-        self.splitter.work += tuning.LIST_STEP_WORK + 2 * len(first) + tuning.CONDITION_WORK * size
-        return RuleList(rules, values, first, earned, size, cost if len(rules) <= self.most_rules else math.inf)
-
-    def empty(self, label: int) -> RuleList:
-        """No rules, and a default for this label."""
-        value = self.objective.fit(np.eye(1, self.objective.label_count, label)[0])[0]
-        return self._list((), [value], np.zeros(len(self.grid), np.intp))
-
-    def _draft(self, tests: tuple[Test, ...]) -> Draft:
-        passing: dict[int, Array] = {}
-        for test in tests:
-            passing[test.attribute] = self.grid.answers(test) & passing.get(test.attribute, True)
-        shares = {attribute: np.count_nonzero(passed) / len(passed) for attribute, passed in passing.items()}
-        # The question that drops the rule most often for its price comes first.
-        order = {attribute: (share - 1) / max(self.dearness[attribute], _TIE) for attribute, share in shares.items()}
-        return Draft(
-            tuple(sorted(tests, key=lambda test: order[test.attribute])),
-            np.logical_and.reduce(list(passing.values())),
-            sum(map(self.splitter.fee, tests)),
-            tuple(sorted(shares.items(), key=lambda item: order[item[0]])),
-        )
-
-    def without(self, state: RuleList, position: int) -> RuleList:
-        rules = state.rules[:position] + state.rules[position + 1 :]
-        rows, first = (state.first == position).nonzero()[0], state.first - (state.first > position)
-        for later in range(position, len(rules)):
-            if (covered := rules[later].covers.take(rows)).any():
-                first[rows[covered]], rows = later, rows[~covered]
-        first[rows] = len(rules)
-        self.splitter.work += tuning.RULE_WORK * (len(rules) - position)
-        return self._list(rules, [*state.values[:position], *state.values[position + 1 :]], first)
-
-    def inserted(self, state: RuleList, rule: Draft, value: Value, position: int | None = None) -> RuleList:
-        """With the rule at the position, or where it gains most."""
-        rows = rule.covers.nonzero()[0]
-        if position is None:
-            gains = self.objective.earned(value, self.statistics).take(rows) - state.earned.take(rows)
-            from_end = np.bincount(state.first.take(rows), gains, len(state.values))[::-1].cumsum()
-            # Among places that are about as good, the count of questions should get a say.
-            from_end = from_end + self.rng.random(len(from_end)) * self.prices.least * tuning.PLACE_JITTER
-            position = len(state.rules) - int(from_end.argmax())
-        first = state.first + (state.first >= position)
-        first[rows[state.first.take(rows) >= position]] = position
-        rules = (*state.rules[:position], rule, *state.rules[position:])
-        return self._list(rules, [*state.values[:position], value, *state.values[position:]], first)
-
-    def _condition_price(self, state: RuleList) -> float:
-        return self.prices.least + self.prices.of_next_condition(state.size + 1)
-
-    def _spared(self, state: RuleList, position: int) -> Array | float:
-        """What each case would save in dear questions if it ended just before the position."""
-        if not self.has_costs:
-            return 0.0
-        asking = np.array([0, *_questions(state.rules, self.extra_dearness.tolist())])
-        return np.asarray(
-            self.prices.question * self.case_weights * np.maximum(asking[1:] - asking[position], 0).take(state.first)
-        )
 
     def _gains(self, state: RuleList, value: Value, position: int) -> tuple[Array, Array]:
         """The cases that a rule with this value at this position would change, and by how much."""
-        gains = self.objective.earned(value, self.statistics) - state.earned + self._spared(state, position)
+        gains = self.objective.earned(value, self.statistics) - state.earned + self.spared(state, position)
         rows = ((gains != 0) & (state.first >= position)).nonzero()[0]
         return rows, gains.take(rows)
 
@@ -185,7 +60,7 @@ class ListSearch:
         while len(tests) < self.longest and len(rows):
             won = float(np.maximum(gains, 0).sum())
             lost = won - float(gains.sum())
-            if won - price * (len(tests) + 1) <= best_worth or lost <= _TIE:
+            if won - price * (len(tests) + 1) <= best_worth or lost <= TIE:
                 break
             eased = np.where(gains < 0, gains * min(1, strictness * won / lost), gains)
             if seed is not None:
@@ -217,13 +92,13 @@ class ListSearch:
 
     def _with_new_rule(self, state: RuleList, against: int | None = None) -> RuleList:
         """With a rule grown for a case that fares badly, among all or among those of the rule at one position."""
-        regret = self.best_possible - state.earned + self._spared(state, 0)
+        regret = self.best_possible - state.earned + self.spared(state, 0)
         regret = (regret if against is None else regret * (state.first == against)).cumsum()
-        if regret[-1] <= _TIE:
+        if regret[-1] <= TIE:
             return state
         seed = int(regret.searchsorted(self.rng.random() * regret[-1]))
         value = self.objective.proposal(self.statistics[:, seed], state.values[state.first[seed]], self.rng)
-        price = self._condition_price(state)
+        price = self.condition_price(state)
         position = (
             int(state.first[seed])
             if self.rng.random() < tuning.IN_PLACE_SHARE
@@ -233,12 +108,12 @@ class ListSearch:
         tests = self._grown((), rows, gains, price, seed)
         if len(tests) > 1:
             tests = self._polished(tests, rows, gains, price)
-        return self.inserted(state, self._draft(tests), value, position if self.has_costs else None) if tests else state
+        return self.inserted(state, self.draft(tests), value, position if self.has_costs else None) if tests else state
 
     def _widened(self, rest: RuleList, rule: Draft, value: Value, position: int, most_cost: float) -> RuleList:
         """With one test fewer in the rule, and a new rule before it for the exceptions. Others may then be needless."""
         dropped = self.rng.integers(len(rule.tests))
-        wider = self.inserted(rest, self._draft(rule.tests[:dropped] + rule.tests[dropped + 1 :]), value, position)
+        wider = self.inserted(rest, self.draft(rule.tests[:dropped] + rule.tests[dropped + 1 :]), value, position)
         excepted = self._with_new_rule(wider, position)
         return self.tidied(excepted) if excepted.cost < most_cost else wider
 
@@ -248,12 +123,12 @@ class ListSearch:
         gains = (self.objective.earned(value, self.statistics) - rest.earned) * rule.covers - toll * self.case_weights
         rows = np.flatnonzero(rest.first >= position)
         guard = self.splitter.by_gain(rows, gains[rows], np.where(self.extra_dearness > 0, np.inf, 0))[0]
-        return self.inserted(rest, self._draft((guard, *rule.tests)[-self.longest :]), value, position)
+        return self.inserted(rest, self.draft((guard, *rule.tests)[-self.longest :]), value, position)
 
     def _with_rule_reworked(self, state: RuleList) -> RuleList:
         position = int(self.rng.integers(len(state.rules)))
         rule, value, rest = state.rules[position], state.values[position], self.without(state, position)
-        move, price, tests = choose_move(tuning.REWORKS, self.rng.random()), self._condition_price(rest), rule.tests
+        move, price, tests = choose_move(tuning.REWORKS, self.rng.random()), self.condition_price(rest), rule.tests
         if self.has_costs and self.rng.random() < tuning.GUARDING_SHARE:
             return self._guarded(rest, rule, value, position)
         if move == "widen" and len(tests) > 1:
@@ -266,44 +141,22 @@ class ListSearch:
             tests = self._grown(tuple(tests[at] for at in sorted(kept)), rows, gains, price)
         if not tests:
             return rest
-        reworked = self.inserted(rest, self._draft(self._polished(tests, rows, gains, price)), value)
-        return min(rest, reworked, key=_cost)
-
-    def _with_default(self, state: RuleList, value: Value) -> RuleList:
-        return self._list(state.rules, [*state.values[:-1], value], state.first)
+        reworked = self.inserted(rest, self.draft(self._polished(tests, rows, gains, price)), value)
+        return min(rest, reworked, key=by_cost)
 
     def _with_last_rule_negated(self, state: RuleList) -> RuleList:
         last = state.rules[-1]
-        swapped = self._with_default(self.without(state, len(state.rules) - 1), state.values[-2])
+        swapped = self.with_default(self.without(state, len(state.rules) - 1), state.values[-2])
         for test in last.tests:
             negated = test.negated()
             negated.passes[BLANK_SLOT] &= self.grid.telling[test.attribute]
-            longer = self.inserted(swapped, self._draft((negated,)), state.values[-1], len(swapped.rules))
-            swapped = min(swapped, longer, key=_cost)
+            longer = self.inserted(swapped, self.draft((negated,)), state.values[-1], len(swapped.rules))
+            swapped = min(swapped, longer, key=by_cost)
         return swapped
 
     def _with_rule_moved(self, state: RuleList) -> RuleList:
         position, to = self.rng.integers(len(state.rules), size=2).tolist()
         return self.inserted(self.without(state, position), state.rules[position], state.values[position], to)
-
-    def tidied(self, state: RuleList) -> RuleList:
-        """Without the rules that no longer pay, and with the best default."""
-        for position in reversed(range(len(state.rules))):
-            state = min(self.without(state, position), state, key=_cost)
-        leftover = self.statistics[:, state.first == len(state.rules)].sum(1)
-        return self._with_default(state, self.objective.fit(leftover)[0]) if leftover.any() else state
-
-    def simplified(self, state: RuleList) -> RuleList:
-        """Another search's list on the same cases, without the rules and tests that do not pay here."""
-        state = self.tidied(self._list(state.rules, state.values, state.first))
-        for position in range(len(state.rules)):
-            for test in state.rules[position].tests:
-                if others := tuple(it for it in state.rules[position].tests if it is not test):
-                    shorter = self.inserted(
-                        self.without(state, position), self._draft(others), state.values[position], position
-                    )
-                    state = min(state, shorter, key=_cost)
-        return self.tidied(state)
 
     def improved(self, state: RuleList, moves_per_rule: float, budget: float, progress: Progress) -> RuleList:
         self.splitter.work = moves = 0
@@ -322,9 +175,9 @@ class ListSearch:
                 changed = self._with_rule_reworked(state)
             else:
                 changed = self._with_last_rule_negated(state)
-            state = changed if changed.cost <= state.cost + _TIE else state
+            state = changed if changed.cost <= state.cost + TIE else state
             if len(state.rules) > 1 and move > 1 - tuning.SHIFTING_SHARE:
-                state = min(state, self._with_rule_moved(state), key=_cost)
+                state = min(state, self._with_rule_moved(state), key=by_cost)
             if self.trace and (gain := before.cost - state.cost) > _SHOWN_GAIN:
                 self.trace(f"move {moves}: {len(state.values)} rules, {state.size} conditions, cost down {gain:.2f}")
         return self.tidied(state)
@@ -358,13 +211,13 @@ def search_list(
     ]
     spent = tuning.OPENING_WORK * len(defaults)
     best = search.improved(
-        min(starts, key=_cost),
+        min(starts, key=by_cost),
         (tuning.MOVES_PER_RULE - tuning.OPENING_MOVES * len(defaults)) * effort,
         (1 - spent) * tuning.LIST_WORK * effort,
         lambda done: progress(spent + (1 - spent) * done),
     )
     if sample.taught:
-        best = ListSearch(sample.for_checking(), objective, settings, rng).simplified(best)
+        best = ListBuilder(sample.for_checking(), objective, settings, rng).simplified(best)
     rules = list(zip([*(rule.tests for rule in best.rules), ()], best.values, strict=True))
     predicted = np.zeros(len(sample.real), int)
     for tests, value in reversed(rules):
