@@ -9,7 +9,7 @@ from string import Template
 
 from induce.export.options import ExportOptions
 from induce.export.page.data import base_data
-from induce.infer.engine import Engine
+from induce.infer.engine import engines_for
 from induce.kb.model import KnowledgeBase
 from induce.words import listing
 
@@ -31,7 +31,7 @@ def _digest(text: str) -> str:
 
 def render(kb: KnowledgeBase, goal: str | None, options: ExportOptions) -> str:
     """Without a goal, the page pursues each of the base's in turn. The rules must not go round in a circle."""
-    engines = [Engine(kb, name) for name in (kb.goals if goal is None else [goal])]
+    engines = engines_for(kb, goal)
     # Without a literal "<" nothing in the data can end its element.
     data = json.dumps(base_data(engines), separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")
     parts = (_asset(f"{folder}/{name}.js") for folder, names in SCRIPTS.items() for name in names.split())

@@ -2,7 +2,7 @@
 
 from induce.export.page.forms import Form, attribute_form, condition_form, form, question_form
 from induce.export.page.stages import stage_form
-from induce.infer import arithmetic, asking, explanations, matching, outcomes, verdicts, worlds
+from induce.infer import arithmetic, asking, explanations, facts, matching, outcomes, verdicts, worlds
 from induce.infer.consultation import Consultation
 from induce.infer.domain import UNKNOWN
 from induce.infer.engine import Engine
@@ -15,9 +15,10 @@ _TUNING = {
     arithmetic: "RELATIVE_SLACK ABSOLUTE_SLACK MOST_RELATIVE_SLACK CANCELLED SIGNIFICANT_DIGITS",
     asking: "RULES_WEIGHED ENDING LATER_CONDITION LEAST_COST",
     explanations: "MOST_RULES_SHOWN",
+    facts: "FIRST_DATE LAST_DATE",
     matching: "MOST_STEPS",
     outcomes: "SEPARATOR DEVIATIONS_FOR_80_PERCENT TIE_DECIMALS",
-    verdicts: "NEAR_AVERAGE",
+    verdicts: "NEAR_AVERAGE DIGITS_OF_INTERVAL",
     worlds: "MOST_WORLDS",
 }
 

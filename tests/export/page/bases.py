@@ -90,6 +90,10 @@ BY_HAND = {
         "If k is three | then g = x ^ 400 * 1e-300",
         "Otherwise g = ceil(x / 7) * 1e-7 - (0 - x) ^ 0.5",
     ),
+    "a date too far off": lambda: written("Let due = 2024-01-01 + 1000000 * x"),
+    "a number whose rules all fail": lambda: written(
+        "If s is m | then g = 2", "If y < 2 | then s is m [2 of 5]", "Otherwise s is n [0 of 1]"
+    ),
     "menus of numbers": lambda: written(
         "If flag is 1 | and size >= 2 | and weight < 70 kg | then level is 5 [3 of 4, 10 1]",
         "Otherwise level is 10 [5 of 6, 5 1]",

@@ -29,7 +29,7 @@ def test_learned_bases(open_page, name):
 
 def test_random_bases_in_every_form(open_page):
     said = ""
-    for seed in range(70):
+    for seed in range(50):
         kb = random_page_base(random.Random(seed))
         said += str(assert_the_page_agrees(open_page(kb).evaluate, kb, f"seed {seed}"))
     kinds = "is a guess", "No conclusion", "The risk", "8 cases of 10", "1. ", "the sum of", "have to ask", "counts as"

@@ -33,8 +33,9 @@ class Facts {
 
   /** What a formula gives the attribute `name`. */
   value(formula, name) {
-    const number = evaluate(formula.tree, this.numberOf), {scale} = attributes.get(name);
-    return scale === 1 ? number : rint(number * scale);
+    const number = evaluate(formula.tree, this.numberOf), {scale, kind} = attributes.get(name);
+    const value = scale === 1 ? number : rint(number * scale);
+    return kind !== "date" || (value >= TUNING.FIRST_DATE && value <= TUNING.LAST_DATE) ? value : NaN;
   }
 
   /** Whether further answers could give the formula a value. */

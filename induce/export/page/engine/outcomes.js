@@ -72,7 +72,7 @@ function intervalOf({top, facts}, number, variance) {
 function numberOutcome(run, worlds) {
   const {top, goal} = run, known = numberIn(top.fact), guessed = isNaN(known);
   const {number, variance, confidence} = goal.uncertainBelow.length ? estimateOver(worlds, known) : top.estimate();
-  if (isNaN(number)) return {};
+  if (isNaN(number) || top.live === 0n) return {};
   const rule = top instanceof Added ? top.stage.rules.find(it => top.truth(it).grade === TRUE) : top.rule;
   const sureness = guessed ? {guessed} : {rule, confidence};
   return {value: shown(number), ...sureness, ...intervalOf(run, number, variance)};

@@ -3,9 +3,10 @@
 const sentence = (text, className = "") => text && paragraph(`sentence ${className}`, text);
 
 /** The advice for the goal's values, and then for the sub-goals that its proof goes through. */
-function adviceFor({name: goal, outcome: {value}, text, known}) {
+function adviceFor({name: goal, outcome: {value}, known}) {
   const find = (name, wanted) => base.advice.find(it => it.name === name && it.value === wanted)?.text;
-  const own = Array.isArray(value) ? value.map(it => ({about: it, text: find(goal, it)})) : [{text: find(goal, text)}];
+  const exact = typeof value === "number" ? spell(value, attributes.get(goal).kind) : value;
+  const own = Array.isArray(value) ? value.map(it => ({about: it, text: find(goal, it)})) : [{text: find(goal, exact)}];
   const below = [...known.proved].filter(name => !base.goals.some(it => it.name === name) && known.rule(name));
   const derived = below.map(name => {
     const {value: concluded} = known.rule(name);
@@ -48,8 +49,8 @@ function riskPicture(risk, average) {
   return figure(gauge("div", "This case", risk), average && gauge("div", "Average", average, "muted"));
 }
 
-function intervalPicture({value, low, high}) {
-  const ends = [low, high].map(end => element("span", {}, numberWords(end)));
+function intervalPicture(outcome) {
+  const {value, low, high} = outcome, ends = [low, high].map(end => element("span", {}, withinInterval(end, outcome)));
   return low < high && figure(bar(clamp((value - low) / (high - low), 0, 1), "marker"), paragraph("ends", ends));
 }
 

@@ -71,17 +71,17 @@ class Explainer extends Knowledge {
 
   conditions({tests}, depth) {
     return tests.flatMap(test => {
-      const rule = this.rule(test.attribute);
+      const {attribute: name, op, values} = test;
       // The proof of a sub-goal begins with its value, which may say all that the condition does.
-      const saysAll = rule && test.values.length === 1 && test.values[0] === rule.value;
-      if (saysAll && !this.proved.has(test.attribute)) return proofOf(test.attribute, depth);
+      const saysIt = isCollected(name) || (values.length === 1 && values[0] === this.rule(name)?.value);
+      if (saysIt && op === "is" && !this.proved.has(name) && this.grade(test) === TRUE) return proofOf(name, depth);
       return [line(this.test(test), depth), ...this.below([test], depth + 1)];
     });
   }
 
   * arithmetic({formula, attribute}, depth) {
     const isCall = Array.isArray(formula?.tree);
-    if (isCall) {
+    if (isCall && formula.names.every(name => this.isKnownNumber(name))) {
       const number = this.facts.value(formula, attribute);
       const value = isNaN(number) ? "?" : numberWords(number, attributes.get(attribute).kind);
       yield line(say("arithmetic", {formula: formula.text, filled: this.filled(formula), value}), depth);

@@ -32,8 +32,8 @@ class Knowledge {
   filled(formula) {
     const numberFor = name => {
       const {kind, orDate} = attributes.get(name), number = numberIn(this.facts.of(name));
-      if (orDate && this.answers.has(name)) return this.answers.get(name).text ?? "?";
-      const text = isNaN(number) ? "?" : numberWords(number, kind);
+      if (orDate && this.answers.has(name)) return this.answers.get(name).text;
+      const text = numberWords(number, kind);
       return number < 0 && kind === "number" ? `(${text})` : text;
     };
     return formula.pieces.map((piece, at) => (at % 2 ? numberFor(piece) : piece)).join("");

@@ -1,7 +1,15 @@
 // The result in words, as in infer/verdicts.py.
 
-function valueWords(name, value) {
-  if (typeof value === "number") return spell(value, attributes.get(name).kind);
+/** A number that is only good to within its interval needs no more digits than that. */
+function withinInterval(number, {low, high}) {
+  if (!(low < high)) return spell(number);
+  const scale = 10 ** Math.max(TUNING.DIGITS_OF_INTERVAL - 1 - Math.floor(Math.log10(high - low)), 0);
+  return spell(Math.floor(number * scale + 0.5) / scale);
+}
+
+function valueWords(name, outcome) {
+  const {value} = outcome, {kind} = attributes.get(name);
+  if (typeof value === "number") return kind === "number" ? withinInterval(value, outcome) : spell(value, kind);
   return Array.isArray(value) ? value.join(TUNING.SEPARATOR) : value;
 }
 
@@ -39,6 +47,9 @@ function restsOn(goal, known) {
 function whatIsOpen(session, {value, guessed}, known) {
   const {goal: {name}, run, answers} = session, unknowns = session.unknowns();
   if (value === null && !session.openRules(name).length) return say("no rule fits", {name});
+  if (guessed && typeof value === "number" && attributes.get(name).kind === "number" && unknowns.length) {
+    return say("would improve", {names: listing(unknowns)});
+  }
   let fact = value === null || guessed ? new Knowledge(answers, run).of(name) : null;
   if (Array.isArray(value)) {
     const others = session.possibilities().filter(other => !value.includes(other));
@@ -55,12 +66,13 @@ function whatIsOpen(session, {value, guessed}, known) {
 function verdictOf(session) {
   const {goal, answers} = session, {name} = goal, {run, outcome} = session.conclude();
   const known = new Explainer(answers, run), {value, low, high, risk} = outcome;
-  const riskStage = stages.get((goal.riskBelow ?? goal).name), text = valueWords(name, value);
+  const riskStage = stages.get((goal.riskBelow ?? goal).name), text = valueWords(name, outcome);
+  const ends = {low: withinInterval(low, outcome), high: withinInterval(high, outcome)};
   const sentences = {
     conclusion: value === null ? say("no conclusion") : say("value", {name, value: text}),
     ranking: ranking(outcome),
     sureness: sureness(name, outcome),
-    interval: isNaN(low + high) ? null : say("interval", {low: numberWords(low), high: numberWords(high)}),
+    interval: isNaN(low + high) ? null : say("interval", ends),
     risk: isNaN(risk) ? null : riskWords(riskStage, risk),
     restsOn: restsOn(goal, known),
     open: whatIsOpen(session, outcome, known),
