@@ -43,7 +43,7 @@ def value_finder(values: Iterable[str]) -> Callable[[str], str | None]:
     if not others:
         keys.append(_truth)
     elif not any(_without_zero_decimals(value).isdigit() for value in values):
-        keys.append(lambda text: _truth(text) if text.strip().isalpha() else None)
+        keys.append(lambda text: _truth(text) if _folded(text).isalpha() else None)
     indexes: list[dict[object, str | None]] = [{} for _ in keys]
     for key, index in zip(keys, indexes, strict=True):
         for value in values:

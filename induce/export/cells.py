@@ -58,11 +58,8 @@ def spellings_of(values: tuple[str, ...]) -> dict[str, str]:
         spellings += [value, value.lower(), value.upper(), value.title(), value.casefold()]
         if (number := parse_number(value)) is not None:
             spellings += [spell(number), f"{spell(number)}.0"]
-    # With a space inside it, a spelling finds only what every spelling with its key does.
-    found = {
-        key_of(it): find(f"' {it}") or (find(it) if key_of(it) in TRUTHS and it not in values else None)
-        for it in spellings
-    }
+    # With a quote before it, a spelling finds only what every spelling with its key does.
+    found = {key_of(it): find(f"'{it}") for it in spellings}
     return {key: value for key, value in found.items() if value is not None}
 
 

@@ -39,6 +39,9 @@ class Database:
             cells = [cell.isoformat() if hasattr(cell, "isoformat") else cell for cell in cells]
         self.connection.execute(f"INSERT INTO cases VALUES {', '.join([row_marks] * len(rows))}", cells)
 
+    def run(self, statement):
+        self.connection.execute(statement)
+
     def query(self, text):
         cursor = self.connection.execute(text)
         return [column[0] for column in cursor.description], [tuple(row) for row in cursor.fetchall()]
@@ -73,6 +76,9 @@ class Spark(Database):
         }
         schema = spark.StructType([spark.StructField(name, known[kind]) for name, kind in types.items()])
         self.connection.createDataFrame(rows, schema).createOrReplaceTempView("cases")
+
+    def run(self, statement):
+        self.connection.sql(statement)
 
     def query(self, text):
         frame = self.connection.sql(text)

@@ -91,6 +91,9 @@ class Dialect(ABC):
     def trimmed(self, text: str, characters: str, ends: str = "BOTH") -> str:
         return f"trim({ends} {self.literal(characters)} FROM {text})"
 
+    def lowered(self, text: str) -> str:
+        return f"lower({text})"
+
     def like(self, text: str, pattern: str) -> str:
         """The pattern has `*`, classes in brackets, and characters that mean nothing in a regular expression."""
         return self.matches(text, f"(?s)^{pattern.replace('*', '.*')}$")
@@ -178,6 +181,10 @@ class SQLite(Dialect):
 class DuckDB(Dialect):
     title = "DuckDB"
     renames_duplicates = True
+
+    def lowered(self, text: str) -> str:
+        # DuckDB would drop the dot of the Turkish capital I, which Python keeps.
+        return f"lower(replace({text}, chr(304), 'i' || chr(775)))"
 
     def matches(self, text: str, pattern: str) -> str:
         return f"regexp_matches({text}, {self.literal(pattern)})"

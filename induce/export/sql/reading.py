@@ -89,7 +89,7 @@ class Reader:
     def _symbol(self, attribute: Attribute) -> Fact:
         dialect, name, values = self.dialect, attribute.name, attribute.values
         text = self._stored(self._cell(name), values)
-        key = "lower({})".format(dialect.trimmed(f"replace({text}, ' ', '')", "'"))
+        key = dialect.lowered(dialect.trimmed(f"replace({text}, ' ', '')", "'"))
         is_blank = among(dialect, f"trim({text})", blanks(attribute))
         branches = [f"WHEN {among(dialect, it, values)} THEN {it}" for it in (text, f"trim({text})") if values]
         disguised = self._disguised(attribute, text, key)
