@@ -6,25 +6,13 @@ from induce.infer.domain import OTHER, Domain
 from induce.kb.model import Attribute
 from induce.same_value import TRUTHS, value_finder
 from induce.values import Kind, parse_number, spell
+from induce.words import tidy
 
 _CODES = (-99.0, -999.0, -9999.0, -99999.0, -999999.0, -99.9, -99.99, -999.9, -999.99, -9999.9, -9999.99)
 NULL_WORDS = ("NULL", "null", "(null)", "\\N", "NaN", "nan", "NaT", "<NA>", "#N/A")
-NO_NUMBER_WORDS = (
-    "na",
-    "n/a",
-    "n.a.",
-    "nan",
-    "null",
-    "none",
-    "nil",
-    "missing",
-    "unknown",
-    "inf",
-    "-inf",
-    "-",
-    "--",
-    ".",
-)
+_NO_NUMBERS = "na n/a n.a. nan null none nil missing unknown inf -inf - -- ."
+NO_NUMBER_WORDS = (*_NO_NUMBERS.split(), *map(spell, _CODES))
+"""In lower case. They are blanks in a column of numbers, and values in a column of words."""
 
 
 def blanks(attribute: Attribute) -> list[str]:
@@ -55,7 +43,7 @@ def spellings_of(values: tuple[str, ...]) -> dict[str, str]:
     """For the keys of the usual ways to write the values, the value that the engine takes each for."""
     find, spellings = value_finder(values), [*TRUTHS, "0.0", "1.0"]
     for value in values:
-        spellings += [value, value.lower(), value.upper(), value.title(), value.casefold()]
+        spellings += [value, value.lower(), value.upper(), value.title(), "".join(tidy(value).casefold().split())]
         if (number := parse_number(value)) is not None:
             spellings += [spell(number), f"{spell(number)}.0"]
     # With a quote before it, a spelling finds only what every spelling with its key does.

@@ -14,7 +14,6 @@ from induce.words import listing, quoted
 class Form(Enum):
     CIRCLE = "rules in a circle"
     FORMULA = "a formula"
-    COMPARISON = "a comparison with a formula"
     NUMBER = "a number as a conclusion"
     SUM = "a sum"
     SUMMED_GOAL = "a sum as the goal"
@@ -54,9 +53,7 @@ def forms_used(engine: Engine) -> Iterator[tuple[Form, str]]:
             place = f"rule {rule.label} has one"
             if kb.is_summed(name):
                 yield Form.SUM, f"rule {rule.label} adds to {quoted(name)}"
-            if any(test.formula for test in rule.conditions):
-                yield Form.COMPARISON, place
-            if not isinstance(rule.formula, Number | None):
+            if any(test.formula for test in rule.conditions) or not isinstance(rule.formula, Number | None):
                 yield Form.FORMULA, place
             elif rule.formula and not kb.is_summed(name):
                 yield Form.NUMBER, place

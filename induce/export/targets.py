@@ -13,7 +13,7 @@ from induce.words import listing, quoted, suggestion
 
 EVERY_FORM = frozenset(Form)
 _ALL_BUT_CIRCLES = EVERY_FORM - {Form.CIRCLE}
-_DRAWN = EVERY_FORM - {Form.COMPARISON, Form.SUMMED_GOAL, Form.COLLECT}
+_DRAWN = EVERY_FORM - {Form.SUMMED_GOAL, Form.COLLECT}
 
 
 class Target(NamedTuple):

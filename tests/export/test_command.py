@@ -4,7 +4,10 @@ import sys
 
 import pytest
 
+from induce import InduceError, load
 from induce.export.targets import TARGETS
+from induce.kb.parser import parse_kb
+from tests.export.runners import python_module
 
 CAR = "examples/car-fault.kb"
 CIRCLE = "1\nIf b is y\nthen a is y\n.\n2\nIf a is y\nthen b is y\n.\n"
@@ -47,6 +50,9 @@ def test_circles_are_refused_by_name(induce, file, target):
         ("If Age is p\nand age is q", ["--to", "sql"], 'cannot tell the columns "Age" and "age" apart'),
         ('If a is "p\\u0000"', ["--to", "sql"], "NUL"),
         ('If a is "p\\b"', ["--to", "clips"], "backspace"),
+        ("If a < 2 * b", ["--to", "clips"], "cannot express a formula: rule 1 has one"),
+        ("Add 1 to s\n.\nIf s > 1", ["--to", "clips"], 'cannot express a sum: rule 1 adds to "s"'),
+        ("Collect c\n.\nIf a is p", ["--to", "mermaid"], 'cannot express Collect: it is given for "c"'),
         ("If ${x} is p", ["--to", "sql", "--dialect", "spark"], "contains ${"),
         (
             "".join(f"If s{n} is y\nthen s{n + 1} is y\n.\n" for n in range(100)) + "If s100 is y",
@@ -57,6 +63,46 @@ def test_circles_are_refused_by_name(induce, file, target):
 )
 def test_what_a_target_cannot_express(induce, file, rules, options, cause):
     assert cause in induce("export", file("k.kb", rules + "\nthen c is y\n.\n"), *options, status=2).stderr
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_an_export_holds_what_was_included(induce, file, target):
+    file("part.kb", "If warmth is high\nthen season is summer\n.\n")
+    file("main.kb", 'Include "part.kb"\n.\nIf season is summer\nthen wear is shorts\n.\n')
+    assert "warmth" in induce("export", "main.kb", "--to", target).stdout
+    assert "is an input" in induce("export", "main.kb", "--to", target, "-o", "part.kb", "--force", status=2).stderr
+
+
+def test_encoding(induce, file):
+    file("old.kb", "If a is Zoë\nthen c is y\n.\n".encode("cp1252"))
+    assert "Zoë" in induce("export", "old.kb", "--to", "json", "--encoding", "cp1252").stdout
+
+
+def test_the_api_writes_what_the_command_does(induce, folder):
+    rules, options = load(CAR), ["--to", "sql", "--dialect", "postgres", "--explain"]
+    assert rules.export("sql", "car.sql", dialect="postgres", explain=True) == induce("export", CAR, *options).stdout
+    assert "AS predicted" in (folder / "car.sql").read_text("utf-8")
+    for arguments, choices, cause in [
+        (["sql", "car.sql"], {}, "force=True"),
+        (["sql", CAR], {"force": True}, "holds these rules"),
+        (["pyton"], {}, 'did you mean "python"'),
+        (["python"], {"dialect": "spark"}, "dialect.* is for sql"),
+        (["sql"], {"dialet": "spark"}, 'did you mean "dialect"'),
+        (["dot"], {"max_boxes": 1}, "from 3"),
+    ]:
+        with pytest.raises(InduceError, match=cause):
+            rules.export(*arguments, **choices)
+
+
+def test_a_result_unpacks_as_four_fields_and_goals_can_be_chosen():
+    module = python_module(
+        parse_kb("If x > 1\nthen size is big [3 of 4]\nand cost = 2 * x\n.\nAdvice size is big\nLift.\n.\n")
+    )
+    assert module["predict"]({"x": 3}) == {"size": "big", "cost": 6}
+    value, confidence, rule, advice = result = module["explain"]({"x": 3}, "size")
+    assert (value, confidence, rule, advice, result.probabilities) == ("big", 0.75, 1, "Lift.", {"big": 0.75})
+    with pytest.raises(ValueError, match="not among the goals"):
+        module["predict"]({}, "colour")
 
 
 def test_json_is_read_wherever_a_kb_is(induce, file):

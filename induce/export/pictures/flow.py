@@ -19,7 +19,8 @@ from induce.infer.rulesets import positions
 from induce.infer.scoring import score
 from induce.infer.wording import percent
 from induce.kb.formula import Number
-from induce.kb.model import KnowledgeBase, Rule, default_prompt
+from induce.kb.model import Condition, KnowledgeBase, Op, Rule, default_prompt
+from induce.kb.writer import condition_text
 from induce.words import count
 
 _CLASS_COLOURS = (
@@ -62,6 +63,15 @@ class _State(NamedTuple):
     ending: Box | None
 
 
+def _as_question(test: Condition) -> Condition:
+    """A comparison with a formula becomes a question of yes or no, which it shares with its opposite."""
+    if test.formula is None:
+        return test
+    asked = test._replace(op={Op.GE: Op.LT, Op.GT: Op.LE}.get(test.op, test.op), or_unknown=False)
+    answer = "yes" if asked.op is test.op else "no"
+    return Condition(condition_text(asked), Op.IS, (answer,), or_unknown=test.or_unknown)
+
+
 def _without_arithmetic(kb: KnowledgeBase, goal: str) -> KnowledgeBase:
     """A calculated sub-goal becomes a question, and a formula for the goal its text. What is left has few cases."""
     numbers = {name for name, it in kb.attributes.items() if it.calculated}
@@ -69,7 +79,8 @@ def _without_arithmetic(kb: KnowledgeBase, goal: str) -> KnowledgeBase:
     def as_text(rule: Rule) -> Rule:
         return rule._replace(conclusion=rule.value, evidence=rule.evidence and rule.evidence._replace(others=()))
 
-    rules = (rule for rule in kb.rules if rule.attribute not in numbers - {goal})
+    kept = (rule for rule in kb.rules if rule.attribute not in numbers - {goal})
+    rules = (rule._replace(conditions=tuple(map(_as_question, rule.conditions))) for rule in kept)
     return replace(
         kb,
         rules=tuple(as_text(rule) if rule.attribute in numbers else rule for rule in rules),
@@ -158,7 +169,7 @@ class _Consultations:
             test.attribute == name and test.mentions_unknown
             for goal, standing in state.standings.items()
             for position in positions(standing.live)
-            for test in self.kb.rules_for[goal][position].conditions
+            for test in self.engine.kb.rules_for[goal][position].conditions
         )
         offered = [cell for cell in cells if cell != OTHER or domain.ordered or domain.invites_other]
         return offered + [UNKNOWN] * spoken_of

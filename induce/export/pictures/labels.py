@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from induce.infer.domain import OTHER, UNKNOWN, Domain
+from induce.kb.formula import names_in
 from induce.kb.model import KnowledgeBase, Rule
-from induce.kb.writer import condition_text
+from induce.kb.writer import condition_text, formula_text
 from induce.values import spell
 from induce.words import count, listing, printable
 
@@ -57,6 +58,8 @@ def calculation_text(kb: KnowledgeBase, name: str) -> list[str]:
 
     rules = kb.rules_for[name]
     more = [f"... {count(len(rules) - MOST_TERMS, 'more rule')}"] * (len(rules) > MOST_TERMS)
+    risks = (it for it in kb.risks.values() if name in names_in(it.formula))
+    more += [f"risk of {it.value} = {formula_text(it.formula)}" for it in risks if it.formula]
     return [part for text in [name, *map(line, rules[:MOST_TERMS]), *more] for part in wrapped(text, 56)]
 
 

@@ -70,7 +70,7 @@ class Knowledge:
         if test.formula:
             return self._comparison(test, test.formula)
         if test.compares:
-            bound = self._bound(domain, test.op, test.bound, fact.calculated)
+            bound = self._bound(domain, test.op, test.bound, fact)
             return _settled(*(f"{end} {test.op.value} {bound}" for end in fact.ends or [fact.value]))
         if fact.members is not None:
             is_among = either(*(fact.members.get(value, FALSE) for value in test.values))
@@ -80,14 +80,15 @@ class Knowledge:
             is_among = among(self.dialect, fact.value, as_listed(domain, test.values))
         return is_among if test.op is Op.IS else negation(is_among)
 
-    def _bound(self, domain: Domain, op: Op, bound: float, calculated: str) -> str:
+    def _bound(self, domain: Domain, op: Op, bound: float, fact: Fact) -> str:
+        calculated = FALSE if fact.whole and float(bound).is_integer() else fact.calculated
         unit = SECONDS_A_UNIT.get(domain.kind, 1)
         moved = bound + _SIDE[op] * float(slack(np.asarray(bound / unit))) * unit
         return first_of((calculated, self.dialect.literal(moved)), (TRUE, self.dialect.literal(bound, domain.kind)))
 
     def between(self, domain: Domain, fact: Fact, low: float, high: float) -> str:
         ends = [(op, end) for op, end in ((Op.GE, low), (Op.LE, high)) if np.isfinite(end)]
-        return both(*(f"{fact.value} {op.value} {self._bound(domain, op, end, fact.calculated)}" for op, end in ends))
+        return both(*(f"{fact.value} {op.value} {self._bound(domain, op, end, fact)}" for op, end in ends))
 
     def equals_one_of(self, domain: Domain, fact: Fact, values: tuple[str, ...]) -> str:
         numbers = list(map(domain.number, values))

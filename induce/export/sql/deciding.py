@@ -52,14 +52,14 @@ class _Worked:
     def vague(self) -> str:
         return self._column("vague", self.known.vague(*self.rules))
 
-    def _admitted(self, number: str) -> str:
+    def _admitted(self, number: str, label: str = "") -> str:
         """A calculated number within its Clip, or NULL outside its Range or Values."""
         domain, clip = self.domain, self.known.engine.kb.clips.get(self.name)
-        number = self._column("", self.dialect.as_double(number))
-        fact = Fact(self._column("", clipped(self.dialect, number, clip)), calculated=TRUE)
+        number = self._column(label, self.dialect.as_double(number))
+        fact = Fact(self._column(label, clipped(self.dialect, number, clip)), calculated=TRUE)
         is_listed = self.known.equals_one_of(domain, fact, domain.attribute.values) if domain.attribute.closed else TRUE
         is_inside = self.known.between(domain, fact, domain.range.low, domain.range.high)
-        return self._column("", only_if(both(is_inside, is_listed), fact.value))
+        return self._column(label, only_if(both(is_inside, is_listed), fact.value))
 
     def by_position(self, position: str, figures: Iterable[str | None]) -> str:
         """None is NULL."""
@@ -214,9 +214,12 @@ class Added(_Worked):
         counts = truth if is_towards_end == FALSE else f"COALESCE({truth}, {is_towards_end})"
         return first_of((counts, amount), (TRUE, "0"))
 
+    @cached_property
+    def _is_whole(self) -> bool:
+        return all(isinstance(it, Number) and float(it.value).is_integer() for it in self.stage.amounts)
+
     def _sum(self, terms: Sequence[str]) -> str:
-        is_whole = all(isinstance(it, Number) and it.value.is_integer() for it in self.stage.amounts)
-        return self.arithmetic.added(terms) if is_whole else self.arithmetic.total(terms)
+        return self.arithmetic.added(terms) if self._is_whole else self.arithmetic.total(terms)
 
     def _end(self, end: int) -> str:
         terms = []
@@ -226,7 +229,9 @@ class Added(_Worked):
                 together = self.dialect.literal(float(bands.ends(np.array([UNKNOWN]))[end][0]))
                 own = [first_of((self.known.facts[name].missing, together), (TRUE, self._sum(own)))]
             terms += own
-        return self._admitted(self._sum([*terms, *(self._term(self.rules[at], end) for at in self.stage.singles)]))
+        return self._admitted(
+            self._sum([*terms, *(self._term(self.rules[at], end) for at in self.stage.singles)]), ("least", "most")[end]
+        )
 
     @cached_property
     def value(self) -> str:
@@ -242,7 +247,14 @@ class Added(_Worked):
         is_open = f"{self.value} IS NULL"
         may_be_known = either(self.vague, f"COALESCE({low} = {high}, FALSE)")
         ends = None if self.domain.attribute.closed else (low, high)
-        return Fact(self.value, is_open, both(is_open, may_be_known), calculated=TRUE, ends=ends)
+        return Fact(
+            self.value,
+            is_open,
+            both(is_open, may_be_known),
+            calculated=TRUE,
+            whole=self._is_whole and self.name not in self.stage.kb.clips,
+            ends=ends,
+        )
 
 
 class Collected(_Worked):

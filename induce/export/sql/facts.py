@@ -26,6 +26,8 @@ class Fact(NamedTuple):
     """Whether it has no value, because all its rules are false."""
     calculated: str = FALSE
     """Whether it is a result of arithmetic, which equals a bound that it is very near."""
+    whole: bool = False
+    """Whether it is a sum of whole numbers, which has no error to forgive."""
     ends: tuple[str, str] | None = None
     """The range of a sum."""
     members: Mapping[str, str] | None = None

@@ -82,7 +82,6 @@ class Reader:
             is_padded = either(f"{key} LIKE '0_%'", f"{key} LIKE '%.%'")
             signs.append(both(is_padded, among(dialect, dialect.trimmed(key, "0."), cores)))
         if not attribute.values:
-            # These are blanks in a column of numbers, and values in a column of words.
             signs.append(among(dialect, key, NO_NUMBER_WORDS))
         return either(*signs)
 

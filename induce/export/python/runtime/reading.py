@@ -47,7 +47,7 @@ def _symbol(name: str, text: str) -> Fact:
         return Fact(text)
     if (text := tidy(text)) not in it.values and (text in ("", "?") or is_null(text)):
         return Fact()
-    if not it.values and is_no_number(text):
+    if not it.values and (is_no_number(text) or re.fullmatch(r"-99+(\.9+)?", text)):
         raise ValueError(f"{text!r} for {name!r} may be a value, or mean that there is none; give None for that")
     value = _finder(name)(text)
     return Fact(value if value is not None or it.closed else OTHER)
