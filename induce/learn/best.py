@@ -24,7 +24,8 @@ _SUREST = 1e-4
 
 class _Record(NamedTuple):
     losses: Array
-    """Of each held-out row."""
+    shown: Array
+    """Of each held-out row, as `_losses` gives them."""
     size: float
 
 
@@ -51,14 +52,17 @@ def _folds(job: Job) -> Iterator[tuple[Table, Table]]:
 
 
 def _losses(model: Model, held_out: Table, job: Job) -> Array:
-    """Log loss where a risk is asked for, and otherwise the cost of each wrong class."""
+    """For each row, the loss that the methods are judged on, and the one that is shown: log loss, or an error."""
     scores, classes = score_table(Engine(model.kb), held_out), held_out.classes
     if isinstance(risk := job.settings.risk, str):
         assert scores.risk is not None
         chances = np.where(classes.data == classes.values.index(risk), scores.risk, 1 - scores.risk)
-        return -np.log(np.fmax(chances, _SUREST))
-    costs = class_costs(job.table, job.settings)
-    return np.asarray((scores.codes(classes.values) != classes.data) * costs[classes.data])
+        return np.tile(-np.log(np.fmax(chances, _SUREST)), (2, 1))
+    wrong = scores.codes(classes.values) != classes.data
+    # Errors alone tell methods apart too poorly on a few hundred rows, so Brier's score is added.
+    actual = classes.data[:, None] == [classes.values.index(name) for name in scores.classes]
+    brier = ((np.nan_to_num(scores.probabilities) - actual) ** 2).sum(1)
+    return np.array([(wrong + brier) * class_costs(job.table, job.settings)[classes.data], wrong])
 
 
 def _part(progress: Progress, at: int, parts: int) -> Progress:
@@ -69,7 +73,7 @@ def _learned(name: str, job: Job) -> Model:
     return METHODS[name].learner(False)(job._replace(settings=job.settings._replace(method=name)))._replace(method=name)
 
 
-def choose(records: dict[str, _Record], weights: Array) -> str:
+def _choose(records: dict[str, _Record], weights: Array) -> str:
     """The shortest method whose loss is within luck of the least."""
     leader = min(records.values(), key=lambda record: float(record.losses @ weights))
 
@@ -96,17 +100,18 @@ def best(job: Job) -> Model:
             losses.append(_losses(model, held_out, job))
             if job.trace:
                 job.trace(
-                    f"{name}, fold {fold + 1}: a loss of {losses[-1].mean():.4f} on {len(held_out):,} held-out rows"
+                    f"{name}, fold {fold + 1}: a loss of {losses[-1][0].mean():.4f} on {len(held_out):,} held-out rows"
                 )
             sizes.append(sum(1 for _ in model.kb.conditions()))
-        records[name] = _Record(np.concatenate(losses), float(np.mean(sizes)))
+        judged, shown = np.hstack(losses)
+        records[name] = _Record(judged, shown, float(np.mean(sizes)))
     weights = np.concatenate([row_weights(held_out) for _, held_out in folds])
-    chosen = choose(records, weights)
+    chosen = _choose(records, weights)
     model = _learned(chosen, job._replace(progress=_part(job.progress, parts - 1, parts)))
     measure, form = ("log loss", ".3f") if job.settings.risk else ("error", ".1%")
     figures = listing(
-        f"{name} {np.average(it.losses, weights=weights):{form}} with {it.size:.0f} conditions"
+        f"{name} {np.average(it.shown, weights=weights):{form}} with {it.size:.0f} conditions"
         for name, it in records.items()
     )
-    note = f"Chose {chosen}, the shortest within luck of the least {measure} in cross-validation: {figures}."
+    note = f"Chose {chosen}, the shortest within luck of the best. Cross-validated {measure}: {figures}."
     return model._replace(notes=[*model.notes, note])

@@ -98,8 +98,8 @@ class Brevity(NamedTuple):
     """For each question that a case is asked."""
 
 
-BREVITY_FOR_CLASSES = {"tree": Brevity(0.016, 10, 0.002), "list": Brevity(0.0035, 5, 0.001)}
-BREVITY_FOR_RISK = {"tree": Brevity(0.07, 10, 0.001), "list": Brevity(0.04, 5, 0.001)}
+BREVITY_FOR_CLASSES = {"tree": Brevity(0.016, 10, 0.002), "list": Brevity(0.0045, 5, 0.003)}
+BREVITY_FOR_RISK = {"tree": Brevity(0.07, 10, 0.001), "list": Brevity(0.045, 5, 0.001)}
 BREVITY_FOR_NUMBERS = Brevity(0.07, 10, 0.002)
 LEAST_PRICE = 0.3
 NOISE_PRICE = 0.05
@@ -243,5 +243,5 @@ ENOUGH_HELD_OUT = 4000
 """The methods are compared on at most so many rows, and on no more folds than it takes to hold out enough."""
 CONTEST_EFFORT = 0.4
 """The last part of a search shortens a model more than it changes its accuracy."""
-LUCK = 0.5
+LUCK = 1.25
 """A method keeps up with the leader if it is behind by at most this many standard errors."""
