@@ -152,6 +152,8 @@ def _collected_result(top: Collected, worlds: list[tuple[World, Collected]]) -> 
     }
     listed = [value for value, member in top.members.items() if member or (member is None and chances[value] > 0.5)]
     listed.sort(key=lambda it: (-round(_known(chances).get(it, 1.0), TIE_DECIMALS), top.first_position(it)))
+    # The evidence does not say how likely an undecided rule is to hold.
+    chances = {value: math.nan if top.members[value] is None and not it else it for value, it in chances.items()}
     guessed = not all(top.members[value] for value in listed)
     confidence, position = (chances[listed[0]], top.first_position(listed[0])) if listed else (0.0, -1)
     return _result(
