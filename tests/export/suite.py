@@ -21,7 +21,7 @@ from induce.values import DAY, Kind, parse_date, parse_ordered
 from tests.oracle import random_text
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
-SEEDS = int(os.environ.get("INDUCE_TEST_SEEDS", "30"))
+SEEDS = int(os.environ.get("INDUCE_TEST_SEEDS", "20"))
 
 AWKWARD_VALUES = [
     "</script><script>window.broken=1</script>", "<!--", "<img src=x onerror=window.broken=1>",

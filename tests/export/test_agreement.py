@@ -5,6 +5,8 @@ import pytest
 
 from induce.errors import InduceError
 from induce.export.targets import exported
+from induce.infer.consultation import Consultation
+from induce.kb.parser import parse_kb
 from induce.kb.storage import stored_in
 from induce.kb.writer import kb_text
 from induce.values import Kind
@@ -78,6 +80,20 @@ def test_python(base):
         ):
             assert getattr(result, name) == close(expected), f"{name} of {case} by\n{kb_text(it.kb)}"
         assert module["predict"]({name: value for name, value in text.items() if value is not None}) == result.value
+
+
+def test_python_keeps_the_likeliest_worlds_as_the_engine_does():
+    def base(rights):
+        findings = "".join(
+            f"If x > 0\nthen f{at} is yes [{it} of 1000, no {1000 - it}]\n.\n" for at, it in enumerate(rights)
+        )
+        return parse_kb(findings + "".join(f"If f{at} is yes\nthen g is y\n.\n" for at in range(len(rights))))
+
+    kb = base([601, 607, 613, 617, 619, 631, 641, 643, 647, 653, 659, 661, 673])
+    expected = Consultation(kb, None, {"x": 1}).outcome.confidence
+    assert python_module(kb)["explain"]({"x": 1}).confidence == close(expected) and expected < 0.99
+    with pytest.raises(ValueError, match="4,096"):
+        python_module(base([500] * 13))["explain"]({"x": 1})
 
 
 @every_base

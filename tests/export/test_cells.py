@@ -2,6 +2,7 @@
 
 import sqlite3
 from datetime import UTC, date, datetime
+from functools import cache
 from pathlib import Path
 
 import duckdb
@@ -156,6 +157,7 @@ UNTIDY = {
 }
 
 
+@cache
 def engines_answer(text, cell):
     """What `predict` makes of the cell in a table of its own."""
     try:

@@ -5,6 +5,7 @@ import pytest
 from induce.export.options import ExportOptions
 from induce.export.sql import scored_query
 from induce.export.sql.dialects import dialect_named
+from induce.export.sql.steps import MOST_STEPS
 from induce.export.targets import exported
 from induce.infer.engine import Engine
 from induce.kb.parser import parse_kb
@@ -19,7 +20,7 @@ def test_sql_does_not_score_a_table_that_lacks_a_column(database):
 
 def test_sql_takes_long_chains_and_long_rules(database):
     link = "If s{0} is y\nthen s{1} is y\n.\nIf s{0} is n\nthen s{1} is n\n.\n"
-    chain = parse_kb("".join(link.format(at, at + 1) for at in range(16)))
+    chain = parse_kb("".join(link.format(at, at + 1) for at in range(MOST_STEPS // 2 - 1)))
     assert database.predict(chain, {"s0": "TEXT"}, [("y",), ("n",), (None,)]) == ["y", "n", None]
     long = parse_kb("If " + "and ".join(f"x > {at}\n" for at in range(1200)) + "then c is y\n.\n")
     assert database.predict(long, {"x": "INTEGER"}, [(1200,), (5,)]) == ["y", None]

@@ -225,9 +225,10 @@ class Added(_Worked):
         terms = []
         for name, bands in self.stage.bands.items():
             own = [self._term(rule, end) for rule, _ in bands.rules]
-            if len(own) > 1 and name not in self.known.engine.stages:
-                together = self.dialect.literal(float(bands.ends(np.array([UNKNOWN]))[end][0]))
-                own = [first_of((self.known.facts[name].missing, together), (TRUE, self._sum(own)))]
+            together, fact = [float(it[0]) for it in bands.ends(np.array([UNKNOWN]))], self.known.facts[name]
+            if len(own) > 1 or together[0] == together[1]:
+                is_unknown = both(f"{fact.value} IS NULL", negation(fact.vague), negation(fact.absent))
+                own = [first_of((is_unknown, self.dialect.literal(together[end])), (TRUE, self._sum(own)))]
             terms += own
         return self._admitted(
             self._sum([*terms, *(self._term(self.rules[at], end) for at in self.stage.singles)]), ("least", "most")[end]
