@@ -1,6 +1,6 @@
 """Learning new rules around those that a person has added or changed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -16,18 +16,26 @@ from induce.learn.model import Model
 from induce.learn.record import declaration_fingerprints
 from induce.learn.settings import Progress, Settings, unwatched
 from induce.notices import Notice
-from induce.tables.table import Table
+from induce.tables.table import Array, Table
 from induce.upkeep.authorship import authorship
 from induce.upkeep.counting import scores_on, with_rules
-from induce.upkeep.fitting import lacking, with_rows, within
+from induce.upkeep.fitting import lacking, with_rows, with_values
 from induce.upkeep.rewriting import Key
-from induce.words import listing, quoted
+from induce.words import listing, on_lines, quoted
 
 _LEARNED_FIELDS = {"Values": "values", "Risk": "risks", "Clip": "clips", "Interval": "intervals"}
 
 
 class NotCounted(Notice):
-    """A hand-made rule asks about something that the table does not record."""
+    """A rule or some rows that the base and the table do not both know of."""
+
+
+class NewValues(Notice):
+    """Values that the table has, and a learned list did not."""
+
+
+class Overruled(Notice):
+    """Examples that a hand-made rule gets wrong."""
 
 
 class EditedBase:
@@ -63,6 +71,43 @@ class EditedBase:
         listed = {name for rule in self.learned for name in (self.goal, *rule.names)}
         return {key for key in found if key[0] == "Values" and key[1] in listed and not settings.exact}
 
+    def _new_values(self, table: Table) -> dict[str, list[str]]:
+        columns = (it for it in (*table.attributes, table.target) if it and it.name in self.kb.values)
+        found = {it.name: [value for value in it.values if value not in self.kb.values[it.name]] for it in columns}
+        return {name: values for name, values in found.items() if values}
+
+    def without_strangers(self, table: Table) -> Table:
+        """A value that a person's own list leaves out is a blank to the engine, so its rows would teach nonsense."""
+        strange = np.zeros(len(table), bool)
+        columns = {column.name: column for column in (*table.attributes, table.target) if column}
+        for name, values in self._new_values(table).items():
+            if ("Values", name) not in self.renewable:
+                rows = np.isin(columns[name].data, [columns[name].values.index(value) for value in values])
+                cause = f"{listing(map(quoted, values))} is not among the Values that you wrote for {quoted(name)}"
+                self.notices.append(NotCounted(f"left out {on_lines(table.lines[rows].tolist())}, as {cause}"))
+                strange |= rows
+        if strange.all():
+            raise InduceError(self.notices[-1].message, table.source)
+        return with_rows(table, ~strange) if strange.any() else table
+
+    def with_new_values(self, table: Table) -> KnowledgeBase:
+        """The base with the table's new values added to the lists that were learned."""
+        new = {name: values for name, values in self._new_values(table).items() if ("Values", name) in self.renewable}
+        for name, values in new.items():
+            self.notices.append(NewValues(f"added {listing(map(quoted, values))} to the Values of {quoted(name)}"))
+        return replace(self.kb, values={name: (*it, *new.get(name, ())) for name, it in self.kb.values.items()})
+
+    def overruled(self, table: Table, wrong: Array) -> Iterator[Notice]:
+        """An exact rule that examples now contradict looks just like one that a person changed."""
+        kb = self.countable(self.kb)
+        deciding = scores_on(kb, self.goal, table).rules
+        for position, rule in enumerate(kb.rules_for[self.goal]):
+            if rule in self.by_hand and (lines := table.lines[wrong & (deciding == position)].tolist()):
+                cause = (
+                    f"rule {rule.label} contradicts {on_lines(lines)} of {table.source}, and was taken for a hand edit"
+                )
+                yield Overruled(f"{cause}; if the examples are right, delete the rule and run this again")
+
     def countable(self, kb: KnowledgeBase) -> KnowledgeBase:
         """Without the hand-made rules that would leave every row of the table undecided."""
         marks = set(map(rule_fingerprint, self.uncountable))
@@ -86,8 +131,7 @@ class EditedBase:
 
     def learn(self, table: Table, settings: Settings, progress: Progress = unwatched) -> Model:
         """A rule that a person deleted does not come back, nor an `Otherwise` in place of theirs."""
-        own_lists = {name: it for name, it in self.kb.values.items() if ("Values", name) not in self.renewable}
-        rows = within(self._left_to_learn(table), own_lists)
+        rows = with_values(self._left_to_learn(table), self.kb.values)
         if isinstance(settings.risk, str) and settings.risk not in rows.classes.values:
             settings = settings._replace(risk=False, miss_cost=None)
         model = build_model(rows, settings, progress)

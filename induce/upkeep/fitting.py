@@ -28,6 +28,10 @@ def _reading_for(kb: KnowledgeBase, recorded: ReadOptions, given: ReadOptions, n
         )
 
     goal = given.class_name or recorded.class_name or ""
+    if not (given.class_name or present.find(goal)):
+        raise InduceError(
+            f"there is no column called {quoted(goal)}; name the right answers with {option('class_name')}"
+        )
     is_number = kb.attributes[recorded.class_name or ""].calculated
     return given._replace(
         class_name=goal,
@@ -73,15 +77,14 @@ def fitted(table: Table, kb: KnowledgeBase, goal: str) -> Table:
     return replace(table, attributes=[fit(column) for column in table.attributes if column.name != goal], target=target)
 
 
-def within(table: Table, lists: dict[str, tuple[str, ...]]) -> Table:
-    """With a blank for each value that its list leaves out, as the engine would have it."""
+def with_values(table: Table, lists: dict[str, tuple[str, ...]]) -> Table:
+    """With the listed values that no row has, so that new rules leave no gap for them."""
 
-    def held_in(column: Column) -> Column:
-        if column.name not in lists or column.ordered:
-            return column
-        return column.renamed([value if value in lists[column.name] else None for value in column.values])
+    def knowing_all(column: Column) -> Column:
+        values = tuple(dict.fromkeys([*column.values, *lists.get(column.name, ())]))
+        return column if column.ordered else column._replace(values=values)
 
-    return replace(table, attributes=list(map(held_in, table.attributes)))
+    return replace(table, attributes=list(map(knowing_all, table.attributes)))
 
 
 def with_rows(table: Table, rows: np.ndarray) -> Table:

@@ -52,7 +52,7 @@ class Relearned(NamedTuple):
         else:
             yield "Nothing has changed."
         if self.kept_by_hand:
-            yield f"Kept {count(self.kept_by_hand, 'rule')} that a person added or changed."
+            yield f"Kept {count(self.kept_by_hand, 'rule')} that did not come from learning."
         if self.removed or self.added or self.fixed or self.broken:
             for title, lines in ("Fixed", self.fixed), ("Broken", self.broken):
                 noun = (
@@ -92,7 +92,9 @@ class _Relearner:
         if isinstance(risk := self.settings.risk, str) and risk not in self.table.classes.values:
             raise InduceError(f"no row has the class {quoted(risk)}, whose risk the rules give", table.source)
         self.base = EditedBase(self.kb, goal, self.table, self.settings)
-        self.old = self.base.countable(self.kb)
+        self.table = self.base.without_strangers(self.table)
+        self.grown = self.base.with_new_values(self.table)
+        self.old = self.base.countable(self.grown)
         self.notices = [*table.notices, *self.base.notices]
 
     def _errors(self, kb: KnowledgeBase) -> Array:
@@ -129,7 +131,7 @@ class _Relearner:
             lines[LIST if self.settings.method == "rules" else RULES] = _marks(
                 it for it in base.rules if it in base.learned
             )
-            lines[DECLARATIONS] = [it for key, it in declaration_fingerprints(self.kb).items() if key in base.renewable]
+        lines[DECLARATIONS] = [it for key, it in declaration_fingerprints(self.grown).items() if key in base.renewable]
         return base.record.changed(lines)
 
     def recount(self, with_hand_edits: bool) -> int:
@@ -138,11 +140,14 @@ class _Relearner:
             rule: it
             for rule, it in evidence_for(self.old, self.goal, self.base.names, self.table).items()
             if rule in rules and (rule.unmeasured or not says_the_same(rule.evidence, it))
+            if it.decided
             # Exact rules have evidence only where they get a row wrong.
             if not (self.settings.exact and rule.evidence is None and it.right == it.decided)
         }
         if evidence:
             self.rewrite.set_evidence(evidence)
+        if evidence or self.grown.values != self.kb.values:
+            self.rewrite.renew_declarations(self.kb, self.grown, self.base.renewable)
             self._write_record(self._record_as_it_stands(), evidence)
         return len(evidence)
 
@@ -184,6 +189,8 @@ class _Relearner:
     def result(self, new_rules: list[Rule], recounted: int) -> Relearned:
         base, stored = self.base, stored_in_text(str(self.rewrite), path=self.stored.paths[0])
         before, after = self._errors(self.kb), self._errors(stored.kb)
+        if self.settings.exact and base.by_hand and after.any():
+            self.notices += base.overruled(self.table, after > 0)
         margin = before.mean() if self.kb.attributes[self.goal].calculated else 0
         fixed, broken = (self.table.lines[gain > margin].tolist() for gain in (before - after, after - before))
         old_marks, new_marks = set(_marks(base.learned)), set(_marks(new_rules or base.learned))

@@ -173,3 +173,25 @@ def test_save_keeps_comments_and_the_way_to_included_files(folder):
     api.load("examples/loan-policy.kb").save("copy.kb")
     assert "A lender's own policy" in (folder / "copy.kb").read_text()
     assert api.load("copy.kb").kb.rule_count == api.load("examples/loan-policy.kb").kb.rule_count
+
+
+def test_a_new_value_is_counted_and_one_that_has_gone_leaves_no_gap(month):
+    rules = api.build(month(1))
+    with pytest.warns(api.InduceWarning, match='added "abroad"'):
+        kept = rules.relearn(month(1).with_columns(pl.col("region").replace("west", "abroad")), recount=True)
+    assert "abroad" in kept.kb.values["region"] and not any(rule.unmeasured for rule in kept.kb.rules)
+    changed = rules.relearn(month(2, limit=200, urgent="east").filter(pl.col("region") != "west"))
+    assert changed.changes.added and not [finding for finding in changed.check() if finding.is_fault]
+
+
+def test_a_value_outside_a_persons_own_list_teaches_nothing_about_blanks(month):
+    rules = api.parse(str(api.build(month(1))).replace("Values region\n", "Values region\nmoon, "))
+    with pytest.warns(api.InduceWarning, match='"abroad" is not among the Values'):
+        changed = rules.relearn(month(2, 600, 200, "east").with_columns(pl.col("region").replace("east", "abroad")))
+    assert "?" not in str(changed).split("Prompt")[0]
+
+
+def test_an_exact_rule_that_corrected_examples_contradict_is_named(induce, file, folder):
+    corrected = file("t.ex", (folder / "examples/tennis.ex").read_text().replace("no,   rain", "yes,  rain"))
+    said = induce("relearn", file("t.kb", induce("build", "examples/tennis.ex").stdout), corrected).stderr
+    assert "taken for a hand edit; if the examples are right, delete the rule" in said
