@@ -1,6 +1,6 @@
 """What a formula comes to, for many cases at once. NaN stands for unknown."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import reduce
 
 import numpy as np
@@ -22,6 +22,7 @@ ABSOLUTE_SLACK = 1e-9
 MOST_RELATIVE_SLACK = 1e-6
 CANCELLED = 1e-13
 SIGNIFICANT_DIGITS = 12
+_ANYTHING = (-np.inf, np.inf)
 _WHOLE_DIGITS = 15
 """With this many digits before the point, a float has none after it to round."""
 
@@ -85,6 +86,26 @@ def evaluate(formula: Formula, numbers: Numbers) -> Array:
         result = np.asarray(_OPERATIONS[formula.op](*arguments))
     infinite = np.isinf(result)
     return np.where(infinite, np.nan, result) if infinite.any() else result
+
+
+def limits(formula: Formula, ranges: Mapping[str, tuple[float, float]]) -> tuple[float, float]:
+    """The least and the most that a formula can come to, given those of its names. They may be wider than need be."""
+    if not isinstance(formula, Call):
+        return (formula.value,) * 2 if isinstance(formula, Number) else ranges.get(formula.name, _ANYTHING)
+    ends = [limits(argument, ranges) for argument in formula.arguments]
+    lows, highs = zip(*ends, strict=True)
+    if formula.op == "+":
+        return sum(lows), sum(highs)
+    if formula.op in ("min", "max"):
+        return (min(lows), min(highs)) if formula.op == "min" else (max(lows), max(highs))
+    if formula.op == "-":
+        return -highs[0], -lows[0]
+    if formula.op == "/" and not lows[1] <= 0 <= highs[1]:
+        ends[1] = 1 / highs[1], 1 / lows[1]
+    elif formula.op != "*":
+        return _ANYTHING
+    products = [one * other if one and other else 0.0 for one in ends[0] for other in ends[1]]
+    return min(products), max(products)
 
 
 def failure(formula: Formula, numbers: Numbers) -> str | None:

@@ -15,7 +15,6 @@ import numpy as np
 from induce.infer.arithmetic import SECONDS_A_UNIT, slack
 from induce.kb.attributes import YES_AND_NO
 from induce.kb.model import Attribute, Condition, Op, Range
-from induce.same_value import same_value
 from induce.tables.table import Array, Column
 from induce.values import Kind, Value, parse_ordered, roundest_between
 
@@ -45,8 +44,10 @@ class Belief(NamedTuple):
 
 
 class Domain:
-    def __init__(self, attribute: Attribute, may_lack_value: bool = False) -> None:
+    def __init__(self, attribute: Attribute, may_lack_value: bool = False, is_whole: bool = False) -> None:
+        """`is_whole` is for a sum of whole numbers, which can lie in no cell that has none."""
         self.attribute, self.kind, self._may_lack_value = attribute, attribute.kind, may_lack_value
+        self.is_whole = is_whole
         self.ordered = self.kind is not Kind.SYMBOL
         self.range = attribute.range or Range()
         if self.ordered:
@@ -86,12 +87,6 @@ class Domain:
     def _point_cell(self, number: float) -> int:
         return OTHER + 2 * int(self.points.searchsorted(number)) + 1
 
-    def _named_cell(self, value: str) -> int:
-        """Under `Values` of 5 and 10, a rule that says 5.0 means 5."""
-        if value not in self._cell_of and self.attribute.closed and value[-1:] in "0.":
-            value = same_value(value, self.attribute.values) or value
-        return self._cell_of.get(value, OTHER)
-
     def holds(self, condition: Condition) -> Array:
         """For each cell, whether the condition is true.
 
@@ -105,7 +100,7 @@ class Domain:
             true[NO_VALUE] = False
         else:
             true = np.zeros(self.size, bool)
-            true[[cell for cell in map(self._named_cell, condition.values) if cell != OTHER]] = True
+            true[[self._cell_of[value] for value in condition.values if value in self._cell_of]] = True
             if condition.op in (Op.IS_NOT, Op.KNOWN):
                 true = ~true
         if condition.mentions_unknown:
@@ -134,7 +129,9 @@ class Domain:
             return UNKNOWN
         if not isinstance(value, str):
             return int(self.number_cells(np.array([value], float))[0])
-        return int(self.admitted[self._point_cell(self.number(value)) if self.ordered else self._named_cell(value)])
+        return int(
+            self.admitted[self._point_cell(self.number(value)) if self.ordered else self._cell_of.get(value, OTHER)]
+        )
 
     def cells(self, column: Column) -> Array:
         if column.ordered and self.ordered:
@@ -199,6 +196,16 @@ class Domain:
         cells = np.flatnonzero(self.admitted[OTHER:]) + OTHER if simple else self.examples
         real = [int(cell) for cell in cells if cell != OTHER or not self.is_yes_or_no]
         return (*[NO_VALUE] * self._may_lack_value, *sorted(real)) or (OTHER,)
+
+    def span(self, first: int, last: int) -> tuple[int, ...]:
+        """The cells that a number may lie in, if it lies from one to the other."""
+        return tuple(cell for cell in range(first, last + 1) if cell in (first, last) or cell not in self.gaps)
+
+    @cached_property
+    def gaps(self) -> frozenset[int]:
+        """For a whole number, the cells between bounds that have no whole number between them."""
+        neighbours = enumerate(pairwise(self.points.tolist() if self.is_whole else []), 1)
+        return frozenset(OTHER + 2 * at for at, (low, high) in neighbours if math.floor(low) + 1 >= high)
 
     def code(self, belief: Belief) -> int:
         if belief not in self._codes:

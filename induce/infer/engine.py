@@ -13,6 +13,7 @@ from induce.infer.deciding.collection import Collected
 from induce.infer.deciding.total import Added
 from induce.infer.domain import UNKNOWN, Domain
 from induce.infer.facts import Fact, Facts
+from induce.kb.formula import Number
 from induce.kb.model import KnowledgeBase
 from induce.tables.table import Array, Column
 from induce.values import DAY, Kind
@@ -45,6 +46,11 @@ def _may_lack_value(kb: KnowledgeBase, name: str) -> bool:
     return not kb.askable(name) and not kb.is_summed(name) and all(rule.conditions for rule in kb.rules_for[name])
 
 
+def _is_whole(kb: KnowledgeBase, name: str) -> bool:
+    amounts = (rule.formula for rule in kb.rules_for[name]) if kb.is_summed(name) else [None]
+    return all(isinstance(amount, Number) and float(amount.value).is_integer() for amount in amounts)
+
+
 class Run(NamedTuple):
     """All that logic alone makes of some cases."""
 
@@ -64,7 +70,9 @@ class Engine:
         self.kb, self.goal = kb, kb.choose_goal(goal)
         order = needed_for(kb, self.goal)
         names = dict.fromkeys([*(other for name in reversed(order) for other in kb.needs[name]), self.goal])
-        self.domains = {name: Domain(kb.attributes[name], _may_lack_value(kb, name)) for name in names}
+        self.domains = {
+            name: Domain(kb.attributes[name], _may_lack_value(kb, name), _is_whole(kb, name)) for name in names
+        }
         self.stages: dict[str, Stage] = {name: stage_for(kb, name, self.domains) for name in order}
         self.top = self.stages[self.goal]
         self.inputs = [name for name in names if name != self.goal and kb.askable(name)]

@@ -81,7 +81,7 @@ def calculated_fact(domain: Domain, low: Array, high: Array, waits: Array, clip:
         waiting = np.broadcast_to(waits, low.shape)[spread]
         members, which = group_rows([*ends, waiting], len(spread))
         spans = zip(*(column[members].tolist() for column in (*ends, waiting)), strict=True)
-        codes[spread] = np.array([domain.code(Belief(tuple(range(a, b + 1)), it, it)) for a, b, it in spans])[which]
+        codes[spread] = np.array([domain.code(Belief(domain.span(a, b), it, it)) for a, b, it in spans])[which]
     if (unknown := codes == UNKNOWN).any():
         codes[unknown & waits] = domain.unasked
         low, high = (np.where(unknown, np.nan, end) for end in (low, high))

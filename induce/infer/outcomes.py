@@ -185,7 +185,9 @@ def _class_scores(run: Run, chosen: Chosen) -> Scores:
     risks = probabilities[:, place[risk.value]].copy() if risk else None
     unmeasured = unmeasured | (table[:, 2 * size + 1] > 0)
     if risks is not None:
-        risks[unmeasured | (table[:, -1] > 0 if by_formula else values < 0)] = np.nan
+        # Without the formula's value nothing says how likely the conclusion is.
+        unmeasured = unmeasured | (table[:, -1] > 0 if by_formula else False)
+        risks[unmeasured | (False if by_formula else values < 0)] = np.nan
     probabilities[unmeasured | (values < 0)] = np.nan
     return Scores(
         run,

@@ -11,6 +11,7 @@ from induce.infer.explanations import evidence_figures
 from induce.infer.knowledge import Knowledge
 from induce.infer.outcomes import SEPARATOR, Outcome
 from induce.infer.wording import percent, say
+from induce.kb.formula import names_in
 from induce.values import spell
 from induce.words import listing
 
@@ -53,7 +54,7 @@ def risk_words(engine: Engine, risk: float) -> str:
     return say("risk", name=stage.name, value=value, risk=percent(risk), comparison=comparison)
 
 
-def _sureness(session: Consultation, outcome: Outcome) -> Iterator[str]:
+def _sureness(session: Consultation, outcome: Outcome, known: Knowledge) -> Iterator[str]:
     is_number, confidence = session.kb.attributes[session.goal].calculated, outcome.confidence
     if isinstance(outcome.value, tuple):
         chances = [outcome.probabilities.get(value) for value in outcome.value]
@@ -64,12 +65,21 @@ def _sureness(session: Consultation, outcome: Outcome) -> Iterator[str]:
     elif outcome.guessed:
         yield say("plain guess") if confidence is None else say("guess", confidence=percent(confidence))
     elif confidence is None:
-        yield from [say("unmeasured")] * (not is_number)
+        risk = session.kb.risks.get(session.goal)
+        lacks_risk = (
+            risk
+            and risk.formula
+            and any(map(math.isnan, (known.facts[it].numbers[0] for it in names_in(risk.formula))))
+        )
+        yield from [say("no risk" if lacks_risk else "unmeasured")] * (not is_number)
     elif not is_number or confidence < 1:
         source = say("source covered")
         if rule := outcome.rule:
             figures = evidence_figures(rule)
-            source = say("source with evidence" if figures else "source", rule=rule.label, **figures or {})
+            top = known.run.top
+            is_shared = isinstance(top, Chosen) and top.verdict().agreed.bit_count() > 1
+            key = "source shared" if is_shared else "source with evidence" if figures else "source"
+            source = say(key, rule=rule.label, **figures or {})
         yield say("confidence", confidence=percent(confidence), source=source)
 
 
@@ -103,7 +113,7 @@ def verdict(session: Consultation) -> list[str]:
     if outcome.value is None:
         lines = [say("no conclusion")]
     else:
-        lines = [say("value", name=goal, value=value_words(outcome)), *_sureness(session, outcome)]
+        lines = [say("value", name=goal, value=value_words(outcome)), *_sureness(session, outcome, known)]
     if outcome.low is not None and outcome.high is not None:
         lines.append(
             say("interval", low=_within_interval(outcome.low, outcome), high=_within_interval(outcome.high, outcome))

@@ -84,6 +84,8 @@ PHRASES = {
     "confidence": "Confidence {confidence}{source}.",
     "source": ", by rule {rule}",
     "source with evidence": ", by rule {rule}, which was right in {right} of {cases}",
+    "source shared": ", by rule {rule} or an earlier one that agrees",
+    "no risk": "There is no confidence, as something that the risk depends on is unknown.",
     "source covered": ", whatever is unknown",
     "unmeasured": "There is no confidence, as a rule that this rests on was added or changed by hand.",
     "guess": "This is a guess, with confidence {confidence}.",

@@ -1,6 +1,7 @@
 """What must hold among the entries of a knowledge base, whatever form it was read from."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 
@@ -10,7 +11,8 @@ from induce.kb.entries import Amount, Rule
 from induce.kb.formula import names_in
 from induce.kb.model import KnowledgeBase
 from induce.kb.record import with_edits_marked
-from induce.values import Kind
+from induce.same_value import same_value
+from induce.values import Kind, parse_number
 from induce.words import listing, quoted, suggestion
 
 Places = Mapping[tuple[str, object], tuple[str, int]]
@@ -69,11 +71,30 @@ def _check_for_circles(kb: KnowledgeBase) -> None:
         raise fault_in(rule, f"these formulas go round in a circle: {steps}") from None
 
 
+def _with_listed_spellings(kb: KnowledgeBase) -> KnowledgeBase:
+    """Under `Values` of 5 and 10, a rule that says 5.0 means 5."""
+    lists = {name: it for name, it in kb.values.items() if any(parse_number(value) is not None for value in it)}
+
+    def spelled(name: str, value: str) -> str:
+        is_unlisted_number = name in lists and value not in lists[name] and parse_number(value) is not None
+        return (same_value(value, lists[name]) if is_unlisted_number else None) or value
+
+    def respelled(rule: Rule) -> Rule:
+        tests = tuple(
+            test._replace(values=tuple(spelled(test.attribute, it) for it in test.values)) for test in rule.conditions
+        )
+        conclusion = spelled(rule.attribute, rule.conclusion) if isinstance(rule.conclusion, str) else rule.conclusion
+        return rule._replace(conditions=tests, conclusion=conclusion)
+
+    advice = {(name, spelled(name, value)): text for (name, value), text in kb.advice.items()}
+    return replace(kb, rules=tuple(map(respelled, kb.rules)), advice=advice) if lists else kb
+
+
 def consistent(kb: KnowledgeBase, places: Places | None = None) -> KnowledgeBase:
     """The base with its hand edits marked, or an error that names the first thing in it to contradict another."""
     if not kb.rules:
         raise InduceError("there are no rules in this file")
-    kb = with_edits_marked(kb)
+    kb = with_edits_marked(_with_listed_spellings(kb))
     for keyword, name, cause in _declaration_faults(kb):
         file, line = (places or {}).get((keyword, name), ("", None))
         raise InduceError(cause, file or None, line)

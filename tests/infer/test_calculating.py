@@ -178,3 +178,17 @@ def test_how_and_why_not_take_in_every_goal(consult):
     kb = "Let fee = 2 * a\n.\nIf a > 5\nthen tier is gold\n.\nOtherwise tier is plain\n.\nLet tax = a / 3\n."
     said = consult(kb, "3/how/why not gold")["said"]
     assert "2 * a = 2 * 3 = 6" in said and "a / 3 = 3 / 3 = 1" in said and "For tier is gold" in said
+
+
+def test_ranges_and_whole_numbers_narrow_a_sum(consult):
+    ending = "then g is y\n.\nOtherwise g is n\n.\nRange b\nat least 0\n."
+    assert consult("Add a to s\n.\nAdd b / 2 to s\n.\nIf s > 100\n" + ending, "101")["asked"] == ["a"]
+    points = "If a is yes\nthen add 1 to s\n.\nIf b > 2\nthen add 1 to s\n.\nIf s is one of 0, 1\n"
+    assert consult(points + ending, "no")["value"] == "y"
+
+
+def test_a_risk_that_is_unknown_gives_no_confidence(consult):
+    kb = "If a is yes\nthen add 4 to s\n.\nIf s > 8\nthen g is y\n.\nOtherwise g is n\n.\nRisk g is y = s / 10\n."
+    result = consult(kb, "?")
+    assert (result["value"], result["confidence"], result["risk"]) == ("n", None, None)
+    assert "the risk depends on is unknown" in result["said"]

@@ -63,6 +63,7 @@ def test_one_number_spelled_two_ways(consult, predict):
     for test in "is 5", ">= 5":
         kb = f"If a is p\nthen score is 5.0\n.\nIf score {test}\nthen g is y\n.\nValues score\n5, 10\n."
         assert consult(kb, "p")["value"] == "y"
+        assert consult(kb, "p", "--goal", "score")["probabilities"] == {"5": 1, "10": 0}
 
 
 def test_why_cites_a_rule_that_the_answer_can_serve(consult, shared):

@@ -5,13 +5,14 @@ from functools import cached_property, reduce
 
 import numpy as np
 
-from induce.infer.arithmetic import total
+from induce.infer.arithmetic import limits, total
 from induce.infer.deciding.common import BaseStage, Estimate, Fork
 from induce.infer.domain import FALSE, TRUE, UNDECIDED, Domain
 from induce.infer.facts import NEVER, Fact, Facts, Key, Truth, calculated_fact, subject_of
-from induce.kb.formula import Formula, Number
+from induce.kb.formula import Formula, Number, names_in
 from induce.kb.model import KnowledgeBase, Rule
 from induce.tables.table import Array
+from induce.values import Kind
 
 
 class Bands:
@@ -46,6 +47,11 @@ class Total(BaseStage):
     def __init__(self, kb: KnowledgeBase, name: str, domains: Mapping[str, Domain]) -> None:
         super().__init__(kb, name, domains)
         self.amounts: list[Formula] = [rule.formula or Number(0) for rule in self.rules]
+        declared = {
+            it: extent[:2] for it, extent in kb.ranges.items() if it not in kb.rules_for and extent.kind is Kind.NUMBER
+        }
+        self.limits = [self._limits(amount, declared) for amount in self.amounts]
+        """The least and the most that each amount can be while it is unknown."""
         self.bands: dict[str, Bands] = {}
         self.singles: list[int] = []
         """The positions of the rules that are in no Bands."""
@@ -55,6 +61,13 @@ class Total(BaseStage):
                 self.bands.setdefault(subject, Bands(domains[subject])).rules.append((rule, amount.value))
             else:
                 self.singles.append(position)
+
+    def _limits(self, amount: Formula, declared: Mapping[str, tuple[float, float]]) -> tuple[float, float]:
+        """Only an answer is sure to have a value, and a clipped one may be moved beyond its `Range`."""
+        names = names_in(amount)
+        is_plain = all(self.domains[it].kind is Kind.NUMBER and it not in self.kb.clips for it in (self.name, *names))
+        low, high = limits(amount, declared) if is_plain and self.kb.rules_for.keys().isdisjoint(names) else (0, 0)
+        return (low, high) if low < high else (-np.inf, np.inf)
 
     def work_out(self, facts: Facts) -> "Added":
         return Added(self, facts)
@@ -103,9 +116,8 @@ class Added:
         undecided, unknown = grades == UNDECIDED, np.isnan(part)
         if not (undecided.any() or unknown.any()):
             return part, part
-        low = np.where(undecided, np.minimum(part, 0), part)
-        high = np.where(undecided, np.maximum(part, 0), part)
-        return np.where(unknown, -np.inf, low), np.where(unknown, np.inf, high)
+        least, most = (np.where(unknown, limit, part) for limit in self.stage.limits[position])
+        return np.where(undecided, np.minimum(least, 0), least), np.where(undecided, np.maximum(most, 0), most)
 
     def expected(self, position: int) -> tuple[Array, Array]:
         """The mean and variance of what a rule adds, by its evidence. They are NaN where that is needed and lacking."""
