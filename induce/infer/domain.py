@@ -127,11 +127,9 @@ class Domain:
     def cell(self, value: Value) -> int:
         if value is None:
             return UNKNOWN
-        if not isinstance(value, str):
-            return int(self.number_cells(np.array([value], float))[0])
-        return int(
-            self.admitted[self._point_cell(self.number(value)) if self.ordered else self._cell_of.get(value, OTHER)]
-        )
+        if isinstance(value, str) and not self.ordered:
+            return int(self.admitted[self._cell_of.get(value, OTHER)])
+        return int(self.number_cells(np.array([self.number(value) if isinstance(value, str) else value], float))[0])
 
     def cells(self, column: Column) -> Array:
         if column.ordered and self.ordered:

@@ -192,3 +192,9 @@ def test_a_risk_that_is_unknown_gives_no_confidence(consult):
     result = consult(kb, "?")
     assert (result["value"], result["confidence"], result["risk"]) == ("n", None, None)
     assert "the risk depends on is unknown" in result["said"]
+
+
+def test_a_concluded_number_outside_its_values_is_unknown(consult):
+    for number in 1, 7:
+        kb = f"If a is p\nthen n is {number}\n.\nIf n < 3\nthen g is y\n.\nOtherwise g is n\n.\nValues n\n0, 2.5\n."
+        assert consult(kb, "p", status=1)["value"] is None

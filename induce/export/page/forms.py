@@ -82,6 +82,7 @@ def attribute_form(kb: KnowledgeBase, domain: Domain) -> Form:
         points=domain.points.tolist() if domain.ordered else None,
         admitted=_edges(domain.admitted > 0),
         completions=domain.completions,
+        gaps=sorted(domain.gaps) if domain.is_whole else None,
         calculated=domain.attribute.calculated,
         orDate=domain.attribute.or_date,
         askable=kb.askable(name),

@@ -1,5 +1,6 @@
 """The rules for one attribute, with every figure about them that does not depend on the answers."""
 
+import math
 from collections.abc import Callable, Iterator
 
 from induce.export.page.forms import Form, form, formula_form, value_form
@@ -59,13 +60,16 @@ def _choice_parts(stage: Choice) -> Parts:
 def _total_parts(stage: Total) -> Parts:
     bands = {rule: (name, amount) for name, it in stage.bands.items() for rule, amount in it.rules}
 
-    def term(rule: Rule) -> Form:
+    def term(rule: Rule, limits: tuple[float, float]) -> Form:
+        least, most = (end if math.isfinite(end) else None for end in limits)
         band, number = bands.get(rule, (None, None))
         mean, spread = rule.votes.figure("mean"), rule.votes.figure("spread")
-        return form(band=band, number=number, usual=None if mean is None else (mean, spread or 0))
+        return form(
+            band=band, number=number, usual=None if mean is None else (mean, spread or 0), least=least, most=most
+        )
 
     is_points = all(isinstance(amount, Number) for amount in stage.amounts)
-    return form(kind="total", bands=list(stage.bands), isPoints=is_points), list(map(term, stage.rules))
+    return form(kind="total", bands=list(stage.bands), isPoints=is_points), list(map(term, stage.rules, stage.limits))
 
 
 def _parts(stage: Stage) -> Parts:

@@ -75,6 +75,15 @@ def awkward():
 BY_HAND = {
     "awkward": awkward,
     "no questions": lambda: written("Otherwise c is n"),
+    "narrow sums": lambda: written(
+        "If a is yes | then add 1 to s",
+        "If b is yes | then add 1 to s",
+        "Add 2 * x to t",
+        "If s is one of 0, 1 | and t > 1 | then g is low",
+        "Otherwise g is high",
+        "Range x | 1 to 3",
+        "Risk g is high = s / 4",
+    ),
     "dates and times": lambda: written(
         "If due < 2024-03-01 | and opens >= 9:30 | then state is late",
         "If seen > 2024-02-29 12:30 | and closes < opens + 90 | then state is short",

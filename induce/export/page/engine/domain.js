@@ -64,7 +64,8 @@ function calculatedFact(attribute, least, most, waits = false, clip = null) {
   const low = clipped(least, clip), high = clipped(most, clip);
   if (low < high) {
     const from = rawCell(attribute, low, true), to = rawCell(attribute, high, true);
-    const cells = Array.from({length: to - from + 1}, (_, at) => from + at);
+    const cells = Array.from({length: to - from + 1}, (_, at) => from + at)
+      .filter(cell => cell === from || cell === to || !attribute.gaps?.includes(cell));
     return {cell: UNKNOWN, low, high, cells, waits, mayBeKnown: waits};
   }
   const cell = numberCell(attribute, low, true);

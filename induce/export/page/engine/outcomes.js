@@ -39,9 +39,9 @@ function classOutcome({top}, all) {
     // Worlds in which nothing is concluded must not outweigh the guess.
     if (!leftOpen || Math.max(votes[guess], risk?.formula ? 0 : chances[guess]) > leftOpen) place = guess;
   }
-  const unmeasured = worlds.some(world => world.unmeasured || world.figures.unmeasured);
+  const unmeasured = worlds.some(world => world.unmeasured || world.figures.unmeasured || world.figures.lacksRisk);
   const chanceAt = at => (unmeasured ? NaN : Math.min(chances[at], 1));
-  const hasRisk = risk && (risk.formula ? !worlds.some(world => world.figures.lacksRisk) : place !== null);
+  const hasRisk = risk && (risk.formula || place !== null);
   const outcome = {rule: top.rule, risk: hasRisk ? chanceAt(risk.place) : NaN};
   if (place === null) return outcome;
   const byValue = new Map(classes.map(({value}, at) => [value, chanceAt(at)]));

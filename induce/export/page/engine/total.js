@@ -39,8 +39,8 @@ class Added {
   /** The least and the most that a rule may add. */
   ends(rule) {
     const {grade} = this.truth(rule), part = grade === FALSE ? 0 : this.amount(rule);
-    if (isNaN(part)) return [-Infinity, Infinity];
-    return grade === UNDECIDED ? [Math.min(part, 0), Math.max(part, 0)] : [part, part];
+    const [least, most] = isNaN(part) ? [rule.least ?? -Infinity, rule.most ?? Infinity] : [part, part];
+    return grade === UNDECIDED ? [Math.min(least, 0), Math.max(most, 0)] : [least, most];
   }
 
   /** The mean and variance of what a rule adds, by its evidence. They are NaN where that is needed and lacking. */

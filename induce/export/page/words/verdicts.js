@@ -29,12 +29,15 @@ function ranking({value: values, chances}) {
   });
 }
 
-function sureness(name, {value, confidence, rule, guessed}) {
+function sureness(name, {value, confidence, rule, guessed}, {top, facts}) {
   const isNumber = attributes.get(name).calculated;
   if (guessed) return isNaN(confidence) ? say("plain guess") : say("guess", {confidence: percent(confidence)});
   if (value === null || Array.isArray(value) || (isNumber && !(confidence < 1))) return null;
-  if (isNaN(confidence)) return say("unmeasured");
-  const key = rule ? (rule.evidence ? "source with evidence" : "source") : "source covered";
+  if (isNaN(confidence)) {
+    return say(top.stage.risk?.formula?.names.some(it => isNaN(facts.numberOf(it))) ? "no risk" : "unmeasured");
+  }
+  const isShared = top instanceof Chosen && top.agreed & (top.agreed - 1n);
+  const key = !rule ? "source covered" : isShared ? "source shared" : rule.evidence ? "source with evidence" : "source";
   return say("confidence", {confidence: percent(confidence), source: say(key, {rule: rule?.label, ...rule?.evidence})});
 }
 
@@ -71,7 +74,7 @@ function verdictOf(session) {
   const sentences = {
     conclusion: value === null ? say("no conclusion") : say("value", {name, value: text}),
     ranking: ranking(outcome),
-    sureness: sureness(name, outcome),
+    sureness: sureness(name, outcome, run),
     interval: isNaN(low + high) ? null : say("interval", ends),
     risk: isNaN(risk) ? null : riskWords(riskStage, risk),
     restsOn: restsOn(goal, known),
