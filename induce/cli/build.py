@@ -8,6 +8,7 @@ import click
 from induce.cli import streams
 from induce.cli.learning_options import learning_options
 from induce.cli.options import FILE, output_options, table_options
+from induce.cli.plotting import plot_option
 from induce.errors import InduceError
 from induce.files import STANDARD_STREAM
 from induce.kb.writer import kb_text
@@ -45,6 +46,18 @@ def _show_tree(model: Model) -> None:
         streams.say()
 
 
+def _draw(model: Model, table: Table, path: str) -> None:
+    from induce.learn.sums.effects import sum_name
+    from induce.learn.sums.picture import draw_effects
+
+    if sum_name(model.kb):
+        draw_effects(model.kb, table, path)
+    else:
+        streams.warn(
+            "nothing was drawn: --plot draws a sum, from --method points or a numeric class, and these rules have none"
+        )
+
+
 @click.command()
 @click.argument("table", type=FILE, required=False)
 @click.option(
@@ -60,6 +73,7 @@ def _show_tree(model: Model) -> None:
     help="Save the whole tree; - prints it in place of the rules.",
 )
 @click.option("--trace", is_flag=True, help="Show each step of the learning, on standard error.")
+@plot_option
 @learning_options
 @table_options
 @output_options
@@ -67,6 +81,7 @@ def build(
     table: str | None,
     tree_file: str | None,
     trace: bool,
+    plot: str | None,
     reading: ReadOptions,
     output: str | None,
     force: bool,
@@ -89,17 +104,19 @@ def build(
     if table is None:
         if not streams.is_interactive():
             raise click.UsageError("Name a TABLE, or - to read standard input.")
-        if output or tree_file or trace:
+        if output or tree_file or trace or plot:
             raise click.UsageError(
-                "-o, --tree and --trace need a TABLE; without one, the dialogue asks where to write."
+                "-o, --tree, --trace and --plot need a TABLE; without one, the dialogue asks where to write."
             )
         from induce.cli.build_dialogue import run_dialogue
 
         run_dialogue(reading, settings, force)
         return
-    streams.claim_outputs([output, tree_file], input_paths(table), force)
+    streams.claim_outputs([output, tree_file, plot], input_paths(table), force)
     cases = read_table(table, reading)
     model = learn(cases, settings, trace)
+    if plot:
+        _draw(model, cases, plot)
     results = {tree_file: tree_text(model)} if tree_file else {}
     results.setdefault(output or STANDARD_STREAM, kb_text(recorded(model, cases, settings, reading)))
     printed = results.pop(STANDARD_STREAM, "")

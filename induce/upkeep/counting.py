@@ -6,16 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from induce.infer.deciding.total import Added
-from induce.infer.domain import TRUE, UNDECIDED
 from induce.infer.engine import Engine
 from induce.infer.outcomes import Scores
-from induce.kb.formula import Number
 from induce.kb.model import Evidence, KnowledgeBase, Rule
 from induce.learn.model import evidence_of, shown_count
 from induce.learn.source import row_weights, score_table
+from induce.learn.sums.evidence import amount_evidence
 from induce.tables.table import Array, Table
-
-_FIGURE_DIGITS = 3
 
 
 def with_rules(kb: KnowledgeBase, names: Collection[str], rules: Sequence[Rule]) -> KnowledgeBase:
@@ -25,19 +22,6 @@ def with_rules(kb: KnowledgeBase, names: Collection[str], rules: Sequence[Rule])
 
 def scores_on(kb: KnowledgeBase, goal: str, table: Table) -> Scores:
     return score_table(Engine(kb, goal), table)
-
-
-def _of_amount(added: Added, position: int, weights: Array) -> Evidence:
-    """Among the rows where its tests are decided, since that share is its chance where they are not."""
-    grades, amounts = added.truth(position).grades, added.amount(position)
-    counts = shown_count(float(weights[grades == TRUE].sum())), shown_count(float(weights[grades != UNDECIDED].sum()))
-    rows = (grades == TRUE) & ~np.isnan(amounts)
-    if isinstance(added.stage.amounts[position], Number) or not rows.any():
-        return Evidence(*counts)
-    mean = np.average(amounts[rows], weights=weights[rows])
-    spread = np.sqrt(np.average((amounts[rows] - mean) ** 2, weights=weights[rows]))
-    figures = (float(f"{figure:.{_FIGURE_DIGITS}g}") for figure in (mean, spread))
-    return Evidence(*counts, tuple(zip(("mean", "spread"), figures, strict=True)))
 
 
 def _of_number(rule: Rule, numbers: Array, weights: Array) -> Evidence | None:
@@ -55,7 +39,7 @@ def evidence_for(kb: KnowledgeBase, goal: str, names: Collection[str], table: Ta
     found: dict[Rule, Evidence] = {}
     for name in names:
         if isinstance(added := scores.run.results.get(name), Added):
-            found |= {rule: _of_amount(added, at, weights) for at, rule in enumerate(added.stage.rules)}
+            found |= {rule: amount_evidence(added, at, weights) for at, rule in enumerate(added.stage.rules)}
     rules, target = kb.rules_for[goal], table.target
     if kb.is_summed(goal) or target is None:
         return found

@@ -1,6 +1,7 @@
 """Every factor's values on the rows, and the terms that are worth scoring exactly."""
 
 from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 
@@ -8,7 +9,8 @@ from induce.kb.entries import Op
 from induce.learn.sums import tuning
 from induce.learn.sums.factors import Groups, Thresholds, blank_factors
 from induce.learn.sums.fitting import Fit
-from induce.learn.sums.terms import Factor, Rows, Term
+from induce.learn.sums.sampling import Samples
+from induce.learn.sums.terms import Factor, Term
 from induce.tables.table import Array
 
 Key = tuple[int, ...]
@@ -20,12 +22,17 @@ _TINY = 1e-20
 class Catalogue:
     """Slopes are scaled to a mean square of 1, so that single precision serves in any units."""
 
-    def __init__(self, rows: Rows, slopes: bool, spacing: Array) -> None:
-        """Thresholds are evenly spread by the weights in `spacing`."""
-        self.rows = rows
+    def __init__(self, samples: Samples, slopes: bool) -> None:
+        rows = self.rows = samples.to_search
+        # The thresholds that matter for a rare class lie where its rows do.
+        spacing = rows.weights if slopes else rows.weights * np.abs(rows.target - rows.mean(rows.target))
+        positive = {name for name, column in samples.whole.columns.items() if slopes and not (column.data <= 0).any()}
+        self.shares = rows.weights / rows.weights.sum()
         self.least_rows = tuning.LEAST_ROWS[bool(rows.weights.sum() > tuning.SMALL_TABLE)]
         self.makers = {
-            name: Thresholds(column, spacing, slopes) if column.ordered else Groups(column, rows, self.least_rows)
+            name: Thresholds(column, spacing, slopes, name in positive)
+            if column.ordered
+            else Groups(column, rows, self.least_rows)
             for name, column in rows.columns.items()
             if not column.blanks().all()
         }
@@ -37,6 +44,10 @@ class Catalogue:
         self.squares = self.matrix**2 if slopes else self.matrix
         self.values = list(self.matrix)
         self.fees = list(map(self._fee, self.factors))
+        self.founded: dict[Key, bool] = {}
+        self.neighbours = cache(self._neighbours)
+        self.stiffness = rows.weights
+        self.overlaps: dict[int, Array] = {}
         kinds = [(factor.name, factor.sloped, factor.direction) for factor in self.factors]
         starts = [at for at, kind in enumerate(kinds) if not at or kind != kinds[at - 1]]
         self.families = [slice(start, end) for start, end in zip(starts, [*starts[1:], len(kinds)], strict=False)]
@@ -45,14 +56,14 @@ class Catalogue:
         matrix = np.empty((len(factors), len(self.rows.target)), np.float32)
         for row, factor in zip(matrix, factors, strict=True):
             values = self.rows.filled(factor)
-            row[:] = values / (np.sqrt(self.rows.mean(values**2)) or 1) if factor.sloped else values
+            row[:] = values * (1 / (np.sqrt(values**2 @ self.shares) or 1)) if factor.sloped else values
         return matrix
 
     def _affordable(self, offers: list[list[Factor]]) -> list[list[Factor]]:
         room = tuning.SEARCH_CELLS / len(self.rows.target)
         if self.choices <= room:
             return offers
-        weights = (self.rows.weights / self.rows.weights.sum()).astype(np.float32)
+        weights = self.shares.astype(np.float32)
         pull = weights * (self.rows.target - self.rows.mean(self.rows.target)).astype(np.float32)
 
         def promise(offer: list[Factor]) -> float:
@@ -96,38 +107,59 @@ class Catalogue:
         """The factors that would gain most beside the present terms, best first."""
         terms = np.vstack([np.ones(len(fit.pull)), self.design(keys)])
         weighted = terms * fit.stiffness
-        shared = self.matrix @ np.vstack([weighted, fit.pull]).astype(np.float32).T
+        shared = self.matrix @ np.vstack([weighted, fit.pull], dtype=np.float32).T
         shared, pulls = shared[:, :-1], shared[:, -1]
         whole = self.squares @ fit.stiffness.astype(np.float32)
         own = whole - (shared @ np.linalg.pinv(weighted @ terms.T, hermitian=True) * shared).sum(1)
         gains = pulls**2 / (np.maximum(own, tuning.INDEPENDENCE * whole) + _TINY)
         return [(number,) for number, _ in self._best(gains[:, None], tuning.SINGLES_TRIED)]
 
+    def _overlaps(self, parents: list[int], stiffness: Array) -> tuple[Array, Array]:
+        """For each factor under each parent: the multiple of the parent that it is nearest, and what that leaves.
+
+        They are kept, since for least squares they are the same in every round.
+        """
+        if stiffness is not self.stiffness:
+            self.stiffness, self.overlaps = stiffness, {}
+        if new := [number for number in parents if number not in self.overlaps]:
+            weighted = self.design([(number, number) for number in new]) * stiffness.astype(np.float32)
+            shared = weighted @ self.matrix.T
+            whole = shared if self.squares is self.matrix else weighted @ self.squares.T
+            nearest = shared / (weighted.sum(1, keepdims=True) + _TINY)
+            own = whole - nearest * shared
+            own[own <= tuning.INDEPENDENCE * whole] = np.inf
+            self.overlaps.update(zip(new, np.stack([nearest, own], 1), strict=True))
+        nearest, own = np.stack([self.overlaps[number] for number in parents], 1)
+        return nearest, own
+
     def products(self, parents: list[int], fit: Fit) -> Iterator[Key]:
         """The products with one of the parents that would gain most beside that parent alone."""
-        values = self.design([(number,) for number in parents])
-        stiffness, pull = values**2 * fit.stiffness.astype(np.float32), values * fit.pull.astype(np.float32)
-        shared, pulls = np.hsplit(self.matrix @ np.vstack([stiffness, pull]).T, 2)
-        whole = shared if self.squares is self.matrix else self.squares @ stiffness.T
-        alone = shared / (stiffness.sum(1) + _TINY)
-        own = whole - alone * shared
-        gains = (pulls - alone * pull.sum(1)) ** 2 / (np.abs(own) + _TINY) * (own > tuning.INDEPENDENCE * whole)
-        for number, parent in self._best(gains, tuning.PRODUCTS_TRIED):
+        nearest, own = self._overlaps(parents, fit.stiffness)
+        pulls = self.design([(number,) for number in parents]) * fit.pull.astype(np.float32)
+        gains = (pulls @ self.matrix.T - nearest * pulls.sum(1, keepdims=True)) ** 2 / own
+        for number, parent in self._best(gains.T, tuning.PRODUCTS_TRIED):
             yield tuple(sorted((number, parents[parent])))
 
+    def _neighbours(self, number: int) -> list[int]:
+        factor = self.factors[number]
+        maker = self.makers[factor.name]
+        return list(
+            map(self.number, [factor.mirrored(), *(maker.nudged(factor) if isinstance(maker, Thresholds) else ())])
+        )
+
     def changes(self, key: Key, amount: float, fit: Fit) -> Iterator[Key]:
-        """The term without a factor, or with one mirrored or moved a little."""
+        """The term without a factor, or with one mirrored or changed a little."""
         for place, number in enumerate(key):
             factor, others = self.factors[number], key[:place] + key[place + 1 :]
-            changed = [factor.mirrored()]
-            if factor.test and factor.test.op not in (Op.UNKNOWN, Op.KNOWN):
+            changed = self.neighbours(number)
+            if isinstance(maker := self.makers[factor.name], Groups):
                 pull = amount * fit.pull * (self.values[others[0]] if others else 1)
-                changed += self.makers[factor.name].changes(factor, pull)
+                changed = [*changed, *map(self.number, maker.regrouped(factor, pull))]
             yield (number,)
-            yield from (tuple(sorted((self.number(it), *others))) for it in changed)
+            yield from (tuple(sorted((it, *others))) for it in changed)
 
     def candidates(self, keys: list[Key], fit: Fit) -> list[Key]:
-        """The present terms, and then those that might join or replace them."""
+        """The terms that might join or replace the present ones."""
         singles = self.singles(keys, fit)
         parents = [number for key in keys for number in key]
         used = {self.factors[number].name for number in parents}
@@ -136,4 +168,12 @@ class Catalogue:
         parents += [self.number(self.factors[number].mirrored()) for number in parents]
         changes = [it for key, amount in zip(keys, fit.amounts, strict=True) for it in self.changes(key, amount, fit)]
         products = self.products(list(dict.fromkeys(parents)), fit) if parents else ()
-        return list(dict.fromkeys([*keys, *singles, *changes, *products]))
+        return self._well_founded([key for key in dict.fromkeys([*singles, *changes, *products]) if key not in keys])
+
+    def _well_founded(self, keys: list[Key]) -> list[Key]:
+        """The terms that apply to enough rows, and leave out enough."""
+        if new := [key for key in keys if key not in self.founded]:
+            design, weights = self.design(new), self.rows.weights.astype(np.float32)
+            smaller_side = np.minimum((design != 0) @ weights, (design != 1) @ weights)
+            self.founded.update(zip(new, smaller_side >= self.least_rows, strict=True))
+        return [key for key in keys if self.founded[key]]

@@ -5,6 +5,7 @@ import numpy as np
 from induce.errors import InduceError, option
 from induce.kb.entries import Op
 from induce.learn.settings import Settings
+from induce.learn.sums.factors import round_ends
 from induce.learn.sums.terms import Factor, Rows, Term
 from induce.tables.table import Array
 from induce.words import quoted
@@ -27,7 +28,9 @@ class Directions:
         return factor.direction
 
     def _may_be_negative(self, factor: Factor) -> bool:
-        return not factor.test and np.nanmin(self.columns[factor.name].data) < (factor.origin or 0)
+        if factor.test:
+            return False
+        return round_ends(self.columns[factor.name].data).low < (1 if factor.logarithm else factor.origin or 0)
 
     def sign(self, term: Term) -> float:
         """The sign that the term's amount must have: 0 if either will do, and NaN if neither."""

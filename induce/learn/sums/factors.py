@@ -18,20 +18,26 @@ def roundest(low: float, high: float) -> float:
 
 
 def round_ends(numbers: Array) -> Range:
-    """Ends that take in every number, round so that they give away no case. They never cross 0 to be so."""
+    """Ends that take in every number, round so that they give away no case. Positive numbers stay so, for `ln`."""
     low, high = float(np.nanmin(numbers)), float(np.nanmax(numbers))
     slack = (high - low) * tuning.CLIP_SLACK
-    return Range(roundest(low - slack, low), roundest(high, high + slack))
+    lowest = max(low - slack, low / 2) if low > 0 else low - slack
+    return Range(roundest(lowest, low), roundest(high, high + slack))
 
 
 class Thresholds:
     """The steps and slopes of a column of numbers, dates or times."""
 
-    def __init__(self, column: Column, weights: Array, slopes: bool) -> None:
+    def __init__(self, column: Column, weights: Array, slopes: bool, positive: bool) -> None:
+        """`positive` is whether every number is, in the whole table."""
         known = ~column.blanks()
-        self.column = column
+        self.column, self.positive = column, positive
         self.values, places = np.unique(column.data[known], return_inverse=True)
-        self.below = np.bincount(places, weights[known]).cumsum()[:-1] / weights[known].sum()
+        sizes = np.bincount(places, weights[known])
+        if len(sizes) > 1:
+            # A column that is mostly 0 still needs thresholds among its other values.
+            sizes = np.minimum(sizes, np.sort(sizes)[:-1].sum() * tuning.COMMONEST_VALUE)
+        self.below = sizes.cumsum()[:-1] / sizes.sum()
         """The share of the rows below each gap between two values."""
         sloped = slopes and column.kind is Kind.NUMBER and len(self.values) > 2
         self.sloped = sloped and np.abs(self.values).max() < tuning.LARGEST_SLOPED
@@ -59,6 +65,8 @@ class Thresholds:
         if self.sloped:
             yield from (hinge(test, direction) for direction in (1, -1) for test in self.grid)
             low, high = self.values[0], self.values[-1]
+            if 0 < tuning.WIDE_RATIO * low < high and self.positive:
+                yield Factor(self.column.name, None, 0.0, logarithm=True)
             far = min(abs(low), abs(high)) > tuning.FAR_FROM_ZERO * (high - low)
             yield Factor(self.column.name, None, round_ends(self.values).low if far else 0.0)
 
@@ -67,8 +75,8 @@ class Thresholds:
             return tuning.PLAIN_FACTOR
         return 1 + tuning.FINE_THRESHOLD * (factor.test.bound not in self.bounds)
 
-    def changes(self, factor: Factor, _pull: Array) -> Iterator[Factor]:
-        if factor.test is None:
+    def nudged(self, factor: Factor) -> Iterator[Factor]:
+        if factor.test is None or not factor.test.compares:
             return
         share = self.below[min(max(self._gap(factor.test), 0), len(self.below) - 1)]
         for nudge in tuning.NUDGES:
@@ -110,10 +118,10 @@ class Groups:
             return tuning.PLAIN_FACTOR
         return 1 + tuning.GROUPED_VALUE * (len(self.named) - 2) * (len(factor.test.values) > 1)
 
-    def changes(self, factor: Factor, pull: Array) -> Iterator[Factor]:
+    def regrouped(self, factor: Factor, pull: Array) -> Iterator[Factor]:
         """`pull` is how much each row would gain from a larger factor."""
         assert factor.test
-        if len(self.named) <= 3:
+        if len(self.named) <= 3 or not factor.test.values:
             return
         listed = {self.column.values.index(value) for value in factor.test.values}
         inside = np.isin(self.named, list(listed)) == (factor.test.op is Op.IS)

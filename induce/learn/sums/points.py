@@ -2,34 +2,42 @@
 
 import math
 from dataclasses import replace
+from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
 from induce.errors import InduceError, option
-from induce.kb.entries import Condition, Evidence, Op, Risk, Rule
+from induce.kb.entries import Condition, Op, Risk, Rule
 from induce.kb.formula import Call, Formula, Name, Number, negated
-from induce.learn.model import Job, Model
-from induce.learn.source import class_sizes
+from induce.learn.deciding import class_costs, conclusions
+from induce.learn.model import Job, Model, with_evidence
 from induce.learn.sums import tuning
-from induce.learn.sums.choosing import choose_terms, samples_of
+from induce.learn.sums.catalogue import Catalogue
 from induce.learn.sums.directions import Directions
-from induce.learn.sums.fitting import centred, logistic
+from induce.learn.sums.evidence import with_sum_evidence
+from induce.learn.sums.fitting import chance_of, curvature, logistic
+from induce.learn.sums.losses import Surprise
 from induce.learn.sums.rules import adding_rules, base_of, times, to_digits
-from induce.learn.sums.terms import Rows
+from induce.learn.sums.sampling import Samples, samples_of
+from induce.learn.sums.search import Search
+from induce.learn.sums.teacher import smooth_risks
+from induce.learn.sums.terms import Rows, Term
+from induce.learn.weights import class_sizes
 from induce.tables.table import Array, Table
 from induce.values import Kind
 from induce.words import fold, quoted
 
+_CONCLUDING_RULES = 2
+"""The cut, and the `Otherwise` after it."""
 
-def _classes(job: Job) -> tuple[str, str]:
-    """The class at risk, and the other."""
-    classes = job.table.classes
+
+def _class_at_risk(job: Job) -> int:
+    classes, risk = job.table.classes, job.settings.risk
     if len(classes.values) != 2:
         cause = f"{option('method', 'points')} needs two classes, and {quoted(classes.name)} has {len(classes.values)}"
         raise InduceError(cause, job.table.source)
-    risk = job.settings.risk
-    event = classes.values.index(risk) if isinstance(risk, str) else int(class_sizes(job.table).argmin())
-    return classes.values[event], classes.values[1 - event]
+    return classes.values.index(risk) if isinstance(risk, str) else int(class_sizes(job.table).argmin())
 
 
 def _total_name(table: Table) -> str:
@@ -42,11 +50,10 @@ def _total_name(table: Table) -> str:
 
 def whole_points(design: Array, signs: Array, rows: Rows) -> Array:
     """The small whole numbers that come nearest to a multiple of the best amounts."""
-    fit = logistic(design, rows, tuning.POINTS.ridge)
+    fit = logistic(design, rows, tuning.POINTS_RIDGE)
     if not fit.amounts.any():
         return fit.amounts
-    design, _ = centred(design, fit.stiffness)
-    shared = (design * fit.stiffness) @ design.T + tuning.POINTS.ridge * np.eye(len(design))
+    shared = curvature(design, fit.stiffness, tuning.POINTS_RIDGE)
     aims = shared @ fit.amounts
     moves = np.vstack([np.zeros(len(design)), np.eye(len(design)), -np.eye(len(design))])
 
@@ -65,54 +72,103 @@ def whole_points(design: Array, signs: Array, rows: Rows) -> Array:
                 return card
             card = cards[best]
 
-    price = tuning.POINT_PRICE * logistic(design[:0], rows, 0).loss
+    price = tuning.POINT_PRICE * Surprise(rows).scale
     return max(map(best_card, tuning.MOST_POINTS), key=lambda card: saved(card) - price * np.abs(card).max())
 
 
-def _risk_formula(total: str, offset: float, slope: float) -> Formula:
-    against = Call("+", (Number(-offset), negated(times(slope, Name(total)))))
-    return Call("/", (Number(1), Call("+", (Number(1), Call("exp", (against,))))))
+def _terms_and_targets(job: Job, samples: Samples) -> tuple[list[Term], Rows]:
+    """The terms of the card, and the rows to fit their points to."""
+    rows, most_terms = samples.to_search, (job.settings.max_rules or np.inf) - _CONCLUDING_RULES
+    if most_terms <= 0 or not np.ptp(rows.target) or not (catalogue := Catalogue(samples, slopes=False)).factors:
+        return [], rows
+    sure = Search(catalogue, Surprise(rows), tuning.FOR_OUTCOMES, job)
+    terms = sure.run(most_terms, lambda share: job.progress(share / 2))
+    if min(rows.weights @ rows.target, rows.weights @ (1 - rows.target)) >= tuning.PLENTY_OF_OUTCOMES:
+        return terms, samples.to_fit
+    rows = rows._replace(target=smooth_risks(catalogue, terms))
+    if job.trace:
+        job.trace("Starting again, on the risks that a smooth model of these terms and every column gives")
+    search = Search(catalogue, Surprise(rows, tuning.RISKS_RIDGE), tuning.FOR_RISKS, job)
+    return search.run(most_terms, lambda share: job.progress((1 + share) / 2)), rows
 
 
-def _deciding_risk(job: Job, rows: Rows) -> float:
-    """The risk above which concluding the class costs less than not doing so."""
-    return rows.mean(rows.target) if job.settings.balance else 1 / (1 + (job.settings.miss_cost or 1))
+def _giving(terms: list[Term], points: Array) -> tuple[list[Term], Array]:
+    """Without the terms that got no points, and with a lone test that takes points away turned round to give them."""
+    turned = [len(term) == 1 and amount < 0 for term, amount in zip(terms, points, strict=True)]
+    terms = [(term[0].mirrored(),) if turn else term for term, turn in zip(terms, turned, strict=True)]
+    return list(compress(terms, points)), np.where(turned, -points, points)[points != 0]
 
 
-def _evidence(right: Array, decided: Array, rows: Rows) -> Evidence:
-    return Evidence(round(float(rows.weights @ (right & decided)), 2), round(float(rows.weights @ decided), 2))
+class Curve(NamedTuple):
+    """The log odds of the class at risk are `offset + slope * total`."""
+
+    offset: float
+    slope: float
+
+    def formula(self, total: str) -> Formula:
+        against = Call("+", (Number(-self.offset + 0.0), negated(times(self.slope, Name(total)))))
+        return Call("/", (Number(1), Call("+", (Number(1), Call("exp", (against,))))))
+
+    def table(self, totals: Array) -> list[str]:
+        """Two lines, of the totals that occur and their risks. Those at which the risk hardly changes are left out."""
+        every = np.arange(math.floor(totals.min()), math.ceil(totals.max()) + 1)
+        texts = [_percent(risk) for risk in chance_of(self.offset + self.slope * every)]
+        first = min(texts.count(texts[0]), len(texts)) - 1
+        last = max(first, texts.index(texts[-1]))
+        stride = max(1, math.ceil((last - first) / (tuning.TOTALS_SHOWN - 1)))
+        shown = range(first, min(last + stride, len(texts)), stride)
+        return [
+            "Total" + "".join(f"{every[at]:>5}" for at in shown),
+            "Risk " + "".join(f"{texts[at]:>5}" for at in shown),
+        ]
+
+
+def _percent(risk: float) -> str:
+    return "<1%" if risk < 0.005 else ">99%" if risk >= 0.995 else f"{risk:.0%}"
+
+
+def _without_card(job: Job, event: str) -> Model:
+    counts = class_sizes(job.table)[None]
+    rules = with_evidence(
+        job, [Rule(0, (), job.table.classes.name, conclusions(counts, job.table, job.settings)[0])], counts
+    )
+    kb = replace(base_of(job, rules), risks={job.table.classes.name: Risk(event)})
+    if (job.settings.max_rules or np.inf) <= _CONCLUDING_RULES:
+        note = f"A scorecard needs {option('max_rules', _CONCLUDING_RULES + 1)} or more, so there is none."
+    else:
+        note = "No test says enough about the class to earn points, so there is no scorecard."
+    return Model(kb, wrong=rules[0].votes.decided - rules[0].votes.right, notes=[note])
 
 
 def learn_points(job: Job) -> Model:
-    classes, (event, other) = job.table.classes, _classes(job)
-    events = classes.data == classes.values.index(event)
-    whole, rows, searched = samples_of(job, events.astype(float), events)
-    terms = choose_terms(job, searched, tuning.POINTS, other_rules=2)
-    points = whole_points(rows.design(terms), Directions(rows, job.settings).signs(terms), rows)
-    # A lone test that takes points away is turned round to give them.
-    turned = [len(term) == 1 and amount < 0 for term, amount in zip(terms, points, strict=True)]
-    terms = [(term[0].mirrored(),) if turn else term for term, turn in zip(terms, turned, strict=True)]
-    points = np.where(turned, -points, points)
-    terms, points = [term for term, amount in zip(terms, points, strict=True) if amount], points[points != 0]
-
-    total, deciding = _total_name(job.table), _deciding_risk(job, rows)
-    totals = points @ whole.design(terms)
+    classes, event = job.table.classes, _class_at_risk(job)
+    events = classes.data == event
+    samples = samples_of(job, events.astype(float), events, tuning.SEARCH_ROWS)
+    directions = Directions(samples.whole, job.settings)
+    terms, rows = _terms_and_targets(job, samples)
     if terms:
-        curve = logistic((points @ rows.design(terms))[None], rows, tuning.POINTS.ridge * float(points @ points))
-        offset, slope = (to_digits(it, tuning.RISK_DIGITS) for it in (curve.constant, curve.amounts[0]))
-        cut = math.ceil((math.log(deciding / (1 - deciding)) - offset) / slope)
-        above = totals >= cut
-        test = Condition(total, Op.GE, bound=float(cut), kind=Kind.NUMBER)
-        rules = [
-            *adding_rules(terms, points, total, whole),
-            Rule(0, (test,), classes.name, event, _evidence(events, above, whole)),
-            Rule(0, (), classes.name, other, _evidence(~events, ~above, whole)),
-        ]
-        risk = Risk(event, _risk_formula(total, offset, slope))
-    else:
-        above = np.full(len(events), rows.mean(rows.target) > deciding)
-        evidence = _evidence(events == above, above == above, whole)
-        rules, risk = [Rule(0, (), classes.name, event if above[0] else other, evidence)], Risk(event)
-    kb = base_of(rules, whole.columns, job.settings)
-    kb = replace(kb, values=kb.values | {classes.name: classes.values}, risks={classes.name: risk})
-    return Model(kb, wrong=float(whole.weights @ (above != events)))
+        terms, points = _giving(terms, whole_points(rows.design(terms), directions.signs(terms), rows))
+    if not terms:
+        return _without_card(job, classes.values[event])
+
+    total, totals = _total_name(job.table), points @ rows.design(terms)
+    fit = logistic(totals[None], rows, tuning.POINTS_RIDGE * float(points @ points))
+    curve = Curve(to_digits(fit.constant, tuning.RISK_DIGITS), to_digits(fit.amounts[0], tuning.RISK_DIGITS))
+    costs = class_costs(job.table, job.settings)
+    cut = math.ceil((math.log(costs[1 - event] / costs[event]) - curve.offset) / curve.slope)
+    card = with_sum_evidence(base_of(job, adding_rules(terms, points, total, rows)), job.table).rules
+    verdicts = [
+        Rule(0, (Condition(total, Op.GE, bound=float(cut), kind=Kind.NUMBER),), classes.name, classes.values[event]),
+        Rule(0, (), classes.name, classes.values[1 - event]),
+    ]
+    tally = job.source.tally(base_of(job, [*card, *verdicts]))
+    kb = base_of(job, [*card, *with_evidence(job, verdicts, tally.counts)])
+    risk, by_total = Risk(classes.values[event], curve.formula(total)), curve.table(totals)
+    kb = replace(kb, risks={classes.name: risk}, comment="\n   ".join(by_total))
+    notes = [
+        f"A total of {cut} or more concludes {quoted(classes.values[event])}. Its risk by total:",
+        *by_total,
+    ]
+    if not tally.counts[0].any():
+        notes.append(f"No row has so high a total; {option('miss_cost')} or {option('balance', True)} lowers the cut.")
+    return Model(kb, wrong=tally.wrong, notes=notes)

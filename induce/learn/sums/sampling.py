@@ -1,12 +1,17 @@
 """From a table to the rows that a sum is fitted to."""
 
+from typing import NamedTuple
+
 import numpy as np
 
+from induce.learn.model import Job
+from induce.learn.sums import tuning
 from induce.learn.sums.terms import Rows
+from induce.learn.weights import cases_seen, row_weights
 from induce.tables.table import Array
 
 
-def thinned(rows: Rows, most: int, strata: Array, rng: np.random.Generator) -> Rows:
+def thinned(rows: Rows, most: float, strata: Array, rng: np.random.Generator) -> Rows:
     """About `most` rows, weighted so that they claim no more certainty than so many can give.
 
     `strata` is true for the rows of one class. The rarer side gets up to half of the places.
@@ -30,6 +35,24 @@ def merged(rows: Rows) -> Rows:
     cells = cells[:, order]
     firsts = np.flatnonzero(np.r_[True, (cells[:, 1:] != cells[:, :-1]).any(0)])
     return rows.take(order[firsts])._replace(weights=np.add.reduceat(rows.weights[order], firsts))
+
+
+class Samples(NamedTuple):
+    whole: Rows
+    """For the ends of each column."""
+    to_fit: Rows
+    to_search: Rows
+
+
+def samples_of(job: Job, target: Array, strata: Array, search_rows: float) -> Samples:
+    columns = {column.name: column for column in job.table.attributes if not column.set_aside}
+    whole = Rows(columns, target, row_weights(job.table))
+    rows = whole._replace(weights=whole.weights * (cases_seen(job.table) / whole.weights.sum()))
+    # A table that was simulated from the same seed must not be sampled by its own first column.
+    (rng,) = np.random.default_rng(job.settings.seed).spawn(1)
+    effort = max(job.settings.effort, tuning.LEAST_EFFORT)
+    fitted = thinned(rows, tuning.FIT_ROWS * effort, strata, rng)
+    return Samples(whole, fitted, merged(thinned(rows, search_rows * effort, strata, rng)))
 
 
 def quantiles(values: Array, weights: Array, shares: list[float]) -> Array:

@@ -7,14 +7,17 @@ from typing import NamedTuple
 import numpy as np
 
 from induce.kb.model import USUAL_COST
-from induce.learn.settings import Progress, Settings
+from induce.learn.model import Job
+from induce.learn.settings import Progress
 from induce.learn.sums import tuning
 from induce.learn.sums.catalogue import Catalogue, Key
 from induce.learn.sums.directions import Directions
-from induce.learn.sums.fitting import Fit, least_squares, logistic
+from induce.learn.sums.fitting import Fit
+from induce.learn.sums.losses import Loss
 from induce.learn.sums.selection import Pool, Selection
-from induce.learn.sums.terms import Rows, Term
+from induce.learn.sums.terms import Term
 from induce.tables.table import Array
+from induce.words import count
 
 
 class Draft(NamedTuple):
@@ -23,86 +26,85 @@ class Draft(NamedTuple):
 
 
 class Search:
-    def __init__(self, catalogue: Catalogue, rows: Rows, style: tuning.Style, settings: Settings) -> None:
-        self.catalogue, self.rows, self.style = catalogue, rows, style
-        self.directions = Directions(rows, settings)
-        self.fitted = least_squares if style.slopes else logistic
-        self.weight = float(rows.weights.sum())
-        self.empty = self.draft([])
-        self.scale = self.weight if style.slopes else self.empty.fit.loss
-        self.luck = style.luck * math.log(catalogue.choices)
-        costs = {name: cost for name, cost in (settings.question_costs or {}).items() if cost > USUAL_COST}
-        self.costly = list(costs)
-        self.question_prices = (np.array(list(costs.values())) - USUAL_COST) * tuning.QUESTION_PRICE * self.scale
-        self.leniency = 1.0
+    def __init__(self, catalogue: Catalogue, loss: Loss, fees: tuning.Fees, job: Job) -> None:
+        settings, self.trace = job.settings, job.trace
+        self.catalogue, self.loss, self.fees = catalogue, loss, fees
+        self.directions = Directions(loss.rows, settings)
+        # More rows can afford to be surer that a term is real.
+        self.luck = fees.luck * math.log(catalogue.choices * max(1, loss.scale / tuning.SMALL_TABLE))
+        self.places = {name: place for place, name in enumerate(catalogue.makers)}
+        costs = np.array([(settings.question_costs or {}).get(name, USUAL_COST) for name in self.places])
+        self.question_prices = np.maximum(costs - USUAL_COST, 0) * tuning.QUESTION_PRICE * loss.scale
+        self.question_prices += fees.column * math.log(len(self.places))
+        self.ridge = 0.0
         self.refused: set[Key] = set()
+        """Terms that promised a gain, and gave none when they were fitted."""
 
-    def terms(self, keys: list[Key]) -> list[Term]:
+    def _terms(self, keys: list[Key]) -> list[Term]:
         return list(map(self.catalogue.term, keys))
 
-    def draft(self, keys: list[Key]) -> Draft:
+    def _draft(self, keys: list[Key]) -> Draft:
         """The terms fitted, less any that would point the wrong way."""
-        fit = self.fitted(self.catalogue.design(keys).astype(float), self.rows, self.style.ridge)
-        agreement = fit.amounts * self.directions.signs(self.terms(keys))
+        fit = self.loss.fit(self.catalogue.design(keys).astype(float), self.ridge)
+        agreement = fit.amounts * self.directions.signs(self._terms(keys))
         if (agreement < 0).any():
-            return self.draft([key for at, key in enumerate(keys) if at != agreement.argmin()])
+            return self._draft([key for at, key in enumerate(keys) if at != agreement.argmin()])
         return Draft(keys, fit)
 
     def _cost(self, loss: Array, fees: Array, size: Array) -> Array:
-        if self.style.slopes:
-            loss = self.weight * np.log(np.maximum(loss, tuning.EXACT_FIT * self.empty.fit.loss))
-            # As terms use up the rows, the error that is left says ever less about the noise.
-            fees = -self.weight * np.log(np.maximum(1 - fees / self.weight, tuning.EXACT_FIT))
         length = np.log(size + tuning.SIZE_ALLOWANCE) + size / tuning.LONG
-        cost: Array = loss + fees + self.leniency * self.style.brevity * self.scale * length
+        cost: Array = self.loss.deviance(loss, fees) + self.fees.brevity * self.loss.scale * length
         return cost
 
     def _pool(self, keys: list[Key]) -> Pool:
-        terms, design = self.terms(keys), self.catalogue.design(keys)
-        sizes = np.array([len(key) for key in keys], float)
-        fees = [sum(self.catalogue.fees[number] for number in key) for key in keys] + (sizes - 1) * self.style.product
-        asks = [[any(factor.name == name for factor in term) for name in self.costly] for term in terms]
-        signs = self.directions.signs(terms)
-        signs[np.array([key in self.refused for key in keys], bool) | ~self._well_founded(design)] = np.nan
-        asked = np.array(asks, float).reshape(len(keys), len(self.costly))
-        return Pool(design, fees * self.luck * self.leniency, sizes, signs, asked)
+        terms, sizes = self._terms(keys), np.array([len(key) for key in keys], float)
+        fees = [sum(self.catalogue.fees[number] for number in key) for key in keys] + (sizes - 1) * self.fees.product
+        asks = np.zeros((len(keys), len(self.places)))
+        for asked, term in zip(asks, terms, strict=True):
+            for factor in term:
+                asked[self.places[factor.name]] = 1
+        return Pool(fees * self.luck, sizes, self.directions.signs(terms), asks)
 
-    def _well_founded(self, design: Array) -> Array:
-        """Whether each term applies to enough rows, and leaves out enough."""
-        weights = self.rows.weights.astype(np.float32)
-        founded: Array = np.minimum((design != 0) @ weights, (design != 1) @ weights) >= self.catalogue.least_rows
-        return founded
-
-    def cost(self, draft: Draft) -> float:
+    def _total_cost(self, draft: Draft) -> float:
         pool = self._pool(draft.keys)
         fees = pool.fees.sum() + pool.asks.any(0) @ self.question_prices
         return float(self._cost(np.array(draft.fit.loss), fees, pool.sizes.sum()))
 
-    def improved(self, draft: Draft, most_terms: float) -> Draft | None:
-        """A cheaper draft, or the same one if a promising move turned out not to pay, or None if none promises."""
-        keys = self.catalogue.candidates(*draft)
-        selection = Selection(self._pool(keys), draft.fit, self.style.ridge)
-        moves = list(
-            islice(selection.improvements(self._cost, self.question_prices, most_terms), tuning.MOVES_PER_ROUND)
-        )
-        if not moves:
+    def _improved(self, draft: Draft, most_terms: float) -> Draft | None:
+        """A cheaper draft, or the same one if a promising term turned out not to pay, or None if none promises."""
+        candidates = [key for key in self.catalogue.candidates(*draft) if key not in self.refused]
+        keys = [*draft.keys, *candidates]
+        selection = Selection(self._pool(keys), self.catalogue.design(keys), draft.fit, self.ridge)
+        improvements = selection.improvements(self._cost, self.question_prices, most_terms)
+        if not (moves := list(islice(improvements, tuning.MOVES_PER_ROUND))):
             return None
-        first, to_beat = moves[0], self.cost(draft)
+        first, to_beat = moves[0], self._total_cost(draft)
         while moves:
-            if self.cost(tried := self.draft([keys[at] for at in moves[-1]])) < to_beat:
+            if self._total_cost(tried := self._draft([keys[at] for at in moves[-1]])) < to_beat:
                 return tried
             moves = moves[: len(moves) // 2]
         added = {keys[at] for at in first} - {*draft.keys}
         self.refused |= added
         return draft if added else None
 
+    def _tell(self, before: Draft, after: Draft) -> None:
+        if self.trace and before is not after:
+            for word, keys, others in ("drop", before.keys, after.keys), ("add ", after.keys, before.keys):
+                for term in self._terms([key for key in keys if key not in others]):
+                    self.trace(f"  {word} {' times '.join(factor.text for factor in term)}")
+            self.trace(f"{count(len(after.keys), 'term')}, cost {self._total_cost(after):.2f}")
+
     def run(self, most_terms: float, progress: Progress) -> list[Term]:
-        draft = self.empty
-        for stage, leniency in enumerate(tuning.LENIENCIES):
-            self.leniency, self.refused = leniency, set()
-            for done in range(tuning.MOST_ROUNDS):
-                if len(self.refused) >= tuning.MOST_REFUSALS or not (better := self.improved(draft, most_terms)):
-                    break
-                draft = better
-                progress((stage + done / (done + tuning.MOVES_PER_ROUND)) / len(tuning.LENIENCIES))
-        return self.terms(draft.keys)
+        draft = self._draft([])
+        for done in range(1, tuning.MOST_ROUNDS + 1):
+            if (ridge := self.loss.ridge_after(draft.fit)) != self.ridge:
+                self.ridge = ridge
+                draft = self._draft(draft.keys)
+            if len(self.refused) >= tuning.MOST_REFUSALS or not (better := self._improved(draft, most_terms)):
+                break
+            self._tell(draft, better)
+            before, draft = draft, better
+            if 0 < self._total_cost(before) - self._total_cost(draft) < tuning.ROUND_GAIN * self.loss.scale:
+                break
+            progress(done / (done + tuning.USUAL_ROUNDS))
+        return self._terms(draft.keys)

@@ -13,13 +13,12 @@ from induce.tables.table import Array
 class Pool(NamedTuple):
     """Terms to choose among. The first are those of the present fit."""
 
-    design: Array
     fees: Array
     sizes: Array
     signs: Array
-    """The sign that each amount must have: 0 for either, and NaN for a term that may not be used."""
+    """The sign that each amount must have: 0 for either, and NaN where neither will do."""
     asks: Array
-    """For each term, which of the costly columns it needs."""
+    """For each term, which of the columns it needs."""
 
 
 Cost = Callable[[Array, Array, Array], Array]
@@ -40,11 +39,12 @@ def _without_each(values: Array) -> Array:
 class Selection:
     """A move drops one chosen term or none, and adds one term or none. Every move is priced at once."""
 
-    def __init__(self, pool: Pool, fit: Fit, ridge: float) -> None:
+    def __init__(self, pool: Pool, design: Array, fit: Fit, ridge: float) -> None:
+        """`design` is overwritten, as it is large."""
         self.pool, self.ridge, self.loss = pool, ridge, fit.loss
         self.chosen = list(range(len(fit.amounts)))
         root = np.sqrt(fit.stiffness).astype(np.float32)
-        self.design = pool.design
+        self.design = design
         self.design -= (self.design @ (fit.stiffness / fit.stiffness.sum()).astype(np.float32))[:, None]
         self.design *= root
         self.variances = np.einsum("ij,ij->i", self.design, self.design).astype(float) + ridge
@@ -57,13 +57,23 @@ class Selection:
         shared[range(len(terms)), terms] += self.ridge
         return shared
 
-    def _losses(self) -> Array:
+    def losses(self) -> Array:
         """After each move, by the term dropped and the term added; infinite where the move is not allowed."""
         inverse = np.linalg.inv(self.shared[:, self.chosen])
         amounts, stand_ins, slack = inverse @ self.aims[self.chosen], inverse @ self.shared, inverse.diagonal()
         pulls = self.aims - amounts @ self.shared + _or_none(stand_ins * (amounts / slack)[:, None])
         own = self.variances - (stand_ins * self.shared).sum(0) + _or_none(stand_ins**2 / slack[:, None])
-        allowed = (own > tuning.INDEPENDENCE * self.variances + 2 * self.ridge) & (pulls * self.pool.signs >= 0)
+        # The near twin of chosen terms would gain only by sharing their amounts, and so dodging the ridge.
+        ratios = stand_ins / slack[:, None]
+        sharing = (
+            1
+            + (stand_ins**2).sum(0)
+            + _or_none(ratios * (ratios * (inverse**2).sum(1)[:, None] - 2 * inverse @ stand_ins))
+        )
+        allowed = own > tuning.INDEPENDENCE * self.variances + np.minimum(
+            tuning.TWIN * self.ridge * sharing, self.variances / 2
+        )
+        allowed &= pulls * self.pool.signs >= 0
         allowed[:, self.chosen] = False
         gains = np.divide(pulls**2, own, out=np.full(own.shape, -np.inf), where=allowed)
         losses: Array = self.loss + _or_none(amounts**2 / slack)[:, None] - _or_none(gains.T).T
@@ -79,10 +89,11 @@ class Selection:
             self.shared = np.vstack([self.shared, self._shared([added])])
 
     def improvements(self, cost: Cost, question_prices: Array, most_terms: float) -> Iterator[list[int]]:
-        """The chosen terms after each move, for as long as the best move pays."""
+        """The chosen terms after each move, for as long as the best move pays and the candidates are not stale."""
         pool = self.pool
-        while True:
-            losses = self._losses()
+        stale = self.loss * tuning.STALE
+        while self.loss > stale:
+            losses = self.losses()
             asked = _without_each(pool.asks[self.chosen]) > 0
             fees = _without_each(pool.fees[self.chosen])[:, None] + _or_none(pool.fees)
             fees += (asked @ question_prices)[:, None] + (~asked * question_prices) @ _or_none(pool.asks).T

@@ -8,6 +8,7 @@ import numpy as np
 
 from induce.kb.entries import Condition, Op
 from induce.kb.formula import Call, Formula, Name, Number, negated
+from induce.kb.writer import condition_text, formula_text
 from induce.tables.table import Array, Column
 
 OPPOSITE = {Op.IS: Op.IS_NOT, Op.UNKNOWN: Op.KNOWN, Op.LT: Op.GE, Op.LE: Op.GT}
@@ -22,6 +23,8 @@ class Factor(NamedTuple):
     name: str
     test: Condition | None
     origin: float | None = None
+    logarithm: bool = False
+    """Whether the slope is of the column's logarithm. It then has no test."""
 
     @property
     def sloped(self) -> bool:
@@ -31,6 +34,11 @@ class Factor(NamedTuple):
     def direction(self) -> int:
         """1 if it rises with its column, -1 if it falls, and 0 if the column has no order."""
         return _DIRECTION.get(self.test.op, 0) if self.test else 1
+
+    @property
+    def text(self) -> str:
+        parts = [formula_text(formula)] if (formula := self.formula()) else []
+        return f"({' if '.join([*parts, condition_text(self.test)] if self.test else parts)})"
 
     def mirrored(self) -> "Factor":
         """The same on the other side of its test."""
@@ -43,6 +51,8 @@ class Factor(NamedTuple):
     def formula(self) -> Formula | None:
         if self.origin is None:
             return None
+        if self.logarithm:
+            return Call("ln", (Name(self.name),))
         name, origin = Name(self.name), Number(self.origin)
         if self.direction < 0:
             return Call("+", (origin, negated(name))) if self.origin else negated(name)
@@ -53,6 +63,8 @@ class Factor(NamedTuple):
         if self.origin is None:
             assert self.test
             return truth(self.test, column)
+        if self.logarithm:
+            return np.asarray(np.log(column.data))
         distance: Array = (column.data - self.origin) * self.direction
         return np.maximum(distance, 0) if self.test else distance
 
@@ -80,7 +92,7 @@ def truth(test: Condition, column: Column) -> Array:
         holds = (listed == (test.op is Op.IS))[column.data]
     else:
         holds = COMPARE[test.op](column.data, test.bound)
-    return np.where(blanks, np.nan, holds)
+    return np.where(blanks, np.nan, holds) if blanks.any() else np.asarray(holds, float)
 
 
 class Rows(NamedTuple):

@@ -3,41 +3,56 @@
 from typing import NamedTuple
 
 
-class Style(NamedTuple):
-    """What a sum may be made of, and what its terms must earn."""
+class Fees(NamedTuple):
+    """The deviance that a term must save."""
 
-    slopes: bool
-    """Whether an amount may grow with a number. Points that are added up by hand may not."""
     luck: float
-    """Times the logarithm of the number of factors: the deviance that the best of so many would save by chance."""
-    brevity: float
-    """Times the logarithm of the size and the deviance of a constant: even a sure gain must be worth reading."""
+    """For each factor, times the logarithm of the number of factors, since the best of so many gains by chance."""
     product: float
     """How much more luck a product of two factors can have, in factors."""
-    ridge: float
-    """Draws the amounts towards 0, as so many rows would."""
+    column: float
+    """For each column used, times the logarithm of the number of columns."""
+    brevity: float
+    """A share of a constant's deviance, times the logarithm of the size: even a sure gain must be worth reading."""
 
 
-NUMBERS = Style(slopes=True, luck=1.7, brevity=0.02, product=0.3, ridge=1e-6)
-POINTS = Style(slopes=False, luck=0.8, brevity=0.006, product=2, ridge=1.0)
+FOR_NUMBERS = Fees(luck=0.7, product=0.5, column=1.5, brevity=0.012)
+FOR_OUTCOMES = Fees(luck=1.6, product=1, column=0, brevity=0.006)
+"""For a card that is fitted to the classes themselves."""
+FOR_RISKS = Fees(luck=0.03, product=20, column=0, brevity=0.008)
+"""For a card that is fitted to smooth risks, in which little is luck."""
 
+SHRINKAGE = 30
+"""A number's amounts are drawn towards 0 as by this many rows, times the share of its variance that is error.
+
+It fades beyond a SMALL_TABLE, since there it would only make the search prefer odd terms with small amounts.
+"""
+POINTS_RIDGE = 1.0
+"""The penalty on the square of each term's log odds."""
+RISKS_RIDGE = 0.2
+"""The same in the search on smooth risks, which are already drawn in."""
+TWIN = 2
+"""What the other terms leave of a term's variance must be this many times what the ridge alone would leave."""
+
+LONG = 30
+"""Beyond about this size, each further factor costs the same and no longer less."""
 SIZE_ALLOWANCE = 5
 """Added to the size under the logarithm, so that the first terms are not the dearest by far."""
 PLAIN_FACTOR = 0.5
 """The share of a factor's fee for one that had no threshold or group to choose."""
 FINE_THRESHOLD = 0.15
 """The further share for a threshold off the grid, which was chosen among more."""
-GROUPED_VALUE = 0.05
+GROUPED_VALUE = 0.15
 """The further share for each value beyond two that a group was chosen among."""
 QUESTION_PRICE = 0.004
 """The share of a constant's deviance that a column must save for each unit that it costs beyond the usual."""
-LENIENCIES = (0.6, 1.0)
-"""The fees are lowered at first, so that terms which pay only together can get in."""
 
 GRID = (0.02, *(step / 16 for step in range(1, 16)), 0.98)
 """The quantiles at which thresholds are first tried."""
 GRID_SLACK = 0.3
 """How far a threshold may stray to a round number, as a share of the way to the next quantile."""
+COMMONEST_VALUE = 0.5
+"""In spacing thresholds, one value counts for at most this share of the rows of all the others."""
 NUDGES = (1 / 24, 1 / 72, 1 / 216, 1 / 800)
 """The shares of the rows by which a threshold that is in use tries moving."""
 GROUPED_VALUES = 40
@@ -46,6 +61,8 @@ REGROUPINGS = 3
 """How many values a group that is in use tries taking in or giving up."""
 FAR_FROM_ZERO = 10
 """A slope starts from the column's low end if 0 is so many ranges away, as it is for years."""
+WIDE_RATIO = 4
+"""A logarithm is tried where the largest number is so many times the least. Otherwise it is nearly a slope."""
 LARGEST_SLOPED = 1e50
 """The product of two larger numbers could not be squared."""
 
@@ -53,9 +70,14 @@ LEAST_ROWS = (5, 10)
 SMALL_TABLE = 300
 """A term must rest on the first of LEAST_ROWS in a table up to this size, and on the second in a larger."""
 SEARCH_ROWS = 10_000
-"""Terms are chosen on this many rows. More would only find terms too slight to be worth reading."""
+"""A card's terms are chosen on this many rows. More would only find terms too slight to be worth reading."""
+SLOPE_SEARCH_ROWS = 5000
+SLOPE_SEARCH_SHARE = 0.05
+"""A number tells more than a class, so its terms need fewer rows. A table that is slow to read affords a share more."""
 FIT_ROWS = 100_000
 """Amounts are fitted on this many rows, which settle more digits than are written."""
+LEAST_EFFORT = 0.1
+"""Effort multiplies these, but not by less than this."""
 SEARCH_CELLS = 20_000_000
 """Rows times factors. A wider table keeps the columns that promise most."""
 SINGLES_TRIED = 60
@@ -63,9 +85,15 @@ PRODUCTS_TRIED = 120
 """How many new terms are scored exactly in each round."""
 OUTSIDE_PARENTS = 4
 """Products are also tried with so many columns that are not in use, since two may matter only together."""
-MOVES_PER_ROUND = 6
+MOVES_PER_ROUND = 10
 LEAST_GAIN = 0.3
 """The deviance that a move must save, so that the search does not dawdle over trifles."""
+ROUND_GAIN = 0.002
+"""The search ends with a round that saves less than this share of a constant's deviance."""
+STALE = 0.2
+"""Once the loss has fallen to this share, the candidates of the round were chosen for errors that are gone."""
+USUAL_ROUNDS = 6
+"""After this many rounds the progress shown is a half."""
 MOST_ROUNDS = 40
 MOST_REFUSALS = 4
 """The search ends after so many rounds whose first move did not gain what the approximation promised."""
@@ -76,6 +104,19 @@ EXACT_FIT = 1e-9
 NEWTON_STEPS = 30
 SETTLED = 1e-3
 """A logistic fit ends when a step saves less deviance than this."""
+
+PLENTY_OF_OUTCOMES = 2000
+"""With so many rows in the rarer class, the classes are as steady a target as smooth risks."""
+TEACHER_STEPS = 300
+"""The smooth model has about this many steps at most, as its time grows with their square."""
+TEACHER_ROUNDS = 8
+TEACHER_RIDGE = 2.0
+"""The ridge that the smooth model starts from."""
+RAMP = 1.5
+WIGGLE = 1.0
+"""How large a column's steady rise is expected to be, and its departures from that."""
+POOLING = 2
+"""Each column's ridge is drawn towards the common one as by this many amounts."""
 
 MOST_POINTS = (3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 20)
 """The scales tried, as the points of the largest term."""
@@ -95,9 +136,11 @@ CHOICE_FREEDOM = 1.5
 """Choosing a term fits the rows as closely as this many further amounts would, so new rows have larger errors."""
 NARROWEST = 0.1
 """No interval is narrower than this share of the average one."""
-MOST_LISTED_VALUES = 20
-"""A longer list of values would be a list of the cases."""
+SHORTEST_SIDE = 0.15
+"""However skewed the errors, this share of the interval lies on each side of the result."""
 WIDENING_GAIN = 6
 """The deviance that a widening interval must save over an even one."""
-LONG = 30
-"""Beyond about this size, each further factor costs the same and no longer less."""
+MOST_LEVERAGE = 0.5
+"""A row that alone decides an amount would otherwise have an endless error when it is left out."""
+LEAST_ERRORS = 40
+"""The fewest rows without blanks that an interval is measured on. With fewer, all the rows are used."""
