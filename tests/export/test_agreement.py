@@ -108,6 +108,8 @@ def test_sql(database, base):
     assert_the_engines_or_null(
         it, rows, () if it.engine.goal in it.kb.collected and not figures else ("predicted", "rule", *figures)
     )
+    if base in ("risk-rules", "support-rules", "points"):
+        assert all(row["confidence"] and row.get("risk", 1) for row in rows if row["predicted"])
     if len(it.engine.stages) == 1 and not it.kb.attributes[it.engine.goal].calculated:
         # Unknown values lose nothing that a rule gives.
         assert [row["rule"] for row in rows] == [columns_of(outcome)["rule"] for outcome in it.outcomes]

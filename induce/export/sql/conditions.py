@@ -54,9 +54,9 @@ class Knowledge:
         return either(*(self.facts[name].vague for rule in rules for name in rule.names))
 
     def holds(self, rule: Rule) -> str:
-        return both(*map(self._truth, rule.conditions))
+        return both(*map(self.truth, rule.conditions))
 
-    def _truth(self, test: Condition) -> str:
+    def truth(self, test: Condition) -> str:
         fact = self.facts[test.attribute]
         if test.op in (Op.UNKNOWN, Op.KNOWN):
             return fact.missing if test.op is Op.UNKNOWN else negation(fact.missing)

@@ -11,6 +11,7 @@ from induce.export.sql.arithmetic import Arithmetic
 from induce.export.sql.conditions import Knowledge
 from induce.export.sql.deciding import Added, Chosen, Collected
 from induce.export.sql.facts import Fact, clipped
+from induce.export.sql.mixtures import mixed
 from induce.export.sql.reading import Reader
 from induce.export.sql.steps import TRUE, both, case, either, first_of, negation, only_if
 from induce.export.sql.worlds import as_stated, in_worlds
@@ -76,16 +77,12 @@ class _Class(Outcome):
         if not top.stage.has_evidence:
             figure = f"CASE {top.conclusion} = {value} WHEN TRUE THEN 1 WHEN FALSE THEN 0 END"
         elif value == top.conclusion:
-            figure = top.figure(
-                top.decider, [row[chances.classes.index(it.value)] for row, it in zip(table, top.rules, strict=True)]
-            )
+            own = [chances.classes.index(rule.value) for rule in top.rules]
+            figure = mixed(top, table[np.arange(len(own)), own].tolist())
         else:
-            decider = self.steps.column(f"decider {top.name}", top.decider)
-            columns = {
-                literal(name): top.figure(decider, column)
-                for name, column in zip(chances.classes, table.T, strict=True)
-            }
-            figure = columns.get(value) or case((f"WHEN {name} THEN {it}" for name, it in columns.items()), value)
+            columns = dict(zip(map(literal, chances.classes), table.T.tolist(), strict=True))
+            branches = (f"WHEN {name} THEN {mixed(top, column)}" for name, column in columns.items())
+            figure = mixed(top, columns[value]) if value in columns else case(branches, value)
         return first_of((top.failed, "0"), (TRUE, figure))
 
     def _probability(self, top: Chosen, value: str) -> str:
@@ -95,14 +92,16 @@ class _Class(Outcome):
         risk, event = self.arithmetic.kept(self._by_formula(top)), self.dialect.literal(chances.risk.value)
         others = np.where(np.array(chances.classes) == chances.risk.value, 0, chances.table)
         shares = others / np.maximum(others.sum(1, keepdims=True), np.finfo(float).tiny)
-        share = "" if len(chances.classes) == 2 else f" * {self._by_evidence(top, value, shares)}"
+        # The others' shares of a mixture are not the mixture of their shares.
+        is_alone = either(top.failed, f"{top.decider} IS NOT NULL") if top.stage.has_evidence else TRUE
+        share = "" if len(chances.classes) == 2 else f" * {only_if(is_alone, self._by_evidence(top, value, shares))}"
         return risk if value == event else first_of((f"{value} = {event}", risk), (TRUE, f"(1 - {risk}){share}"))
 
     def _risk(self) -> str | None:
         if (risk := self.top.stage.chances.risk) is None:
             return super()._risk()
         chance = self.over_worlds(lambda top: self._probability(top, self.dialect.literal(risk.value)))
-        return chance if risk.formula else only_if(f"{self.top.conclusion} IS NOT NULL", chance)
+        return only_if(f"{self.top.conclusion} IS NOT NULL", chance)
 
     def _answer(self) -> dict[str, str]:
         value = self.top.conclusion

@@ -12,6 +12,7 @@ import numpy as np
 from induce.export.sql.conditions import Knowledge
 from induce.export.sql.deciding import Added, Chosen, Collected, Worked, work_out
 from induce.export.sql.facts import Fact
+from induce.export.sql.mixtures import expected
 from induce.export.sql.steps import FALSE, TRUE, both, either, first_of, negation, only_if
 
 MOST_WORLDS = 32
@@ -48,6 +49,11 @@ def _of_a_number(worked: Chosen | Added) -> Iterator[tuple[str, Fact]]:
     chance = "1"
     if isinstance(worked, Added):
         chance = only_if(both(*(negation(worked.known.holds(it)) for it in rules if it.unmeasured)), chance)
+        if worked.stage.passes_guesses and (guess := expected(worked)):
+            value = worked.known.steps.column(f"expected {worked.name}", f"COALESCE({fact.value}, {guess})")
+            is_unknown = f"{value} IS NULL"
+            ends = fact.ends and (f"COALESCE({value}, {fact.ends[0]})", f"COALESCE({value}, {fact.ends[1]})")
+            fact = Fact(value, is_unknown, is_unknown, calculated=TRUE, ends=ends)
     elif any(rule.unmeasured or figure < 1 for rule, figure in zip(rules, worked.confidences, strict=True)):
         figures = np.nan_to_num(worked.confidences, nan=1)
         by_rule = only_if(f"{worked.value} IS NOT NULL", worked.figure(worked.decider, figures))
