@@ -29,9 +29,8 @@ def possible_codes(attribute: Attribute) -> list[float]:
 
 
 def as_listed(domain: Domain, values: Iterable[str]) -> list[str]:
-    """The symbols of a rule as the attribute's own list spells them. One that is not on it is left out."""
-    cells = (domain.cell(value) - OTHER - 1 for value in values)
-    return [domain.attribute.values[cell] for cell in cells if cell >= 0]
+    """The symbols of a rule, less any that its attribute's `Values` rule out."""
+    return [value for value in values if domain.cell(value) > OTHER]
 
 
 def key_of(text: str) -> str:

@@ -6,7 +6,6 @@ from enum import Enum
 from induce.errors import InduceError
 from induce.infer.engine import Engine
 from induce.kb.formula import Number
-from induce.kb.model import KnowledgeBase
 from induce.values import Kind
 from induce.words import listing, quoted
 
@@ -23,11 +22,6 @@ class Form(Enum):
     RISK = "Risk"
     INTERVAL = "Interval"
     TIME = "a time"
-
-
-def engines_for(kb: KnowledgeBase, goal: str | None) -> list[Engine]:
-    """None is every goal."""
-    return [Engine(kb, name) for name in ([goal] if goal is not None else kb.goals)]
 
 
 def _circles(engine: Engine) -> Iterator[str]:

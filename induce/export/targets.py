@@ -6,8 +6,9 @@ from importlib import import_module
 from typing import Any, NamedTuple
 
 from induce.errors import InduceError, option
-from induce.export.forms import Form, engines_for, refuse_other_forms
+from induce.export.forms import Form, refuse_other_forms
 from induce.export.options import FEWEST_BOXES, MOST_BOXES, ExportOptions
+from induce.infer.engine import engines_for
 from induce.kb.model import KnowledgeBase
 from induce.words import listing, quoted, suggestion
 

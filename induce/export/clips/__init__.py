@@ -11,11 +11,10 @@ import numpy as np
 from induce.errors import InduceError
 from induce.export.cells import NO_NUMBER_WORDS, as_listed, blanks, number_cores, possible_codes, spellings_of
 from induce.export.certainty import needs_a_rule_to_hold
-from induce.export.forms import engines_for
 from induce.export.options import ExportOptions
 from induce.infer.deciding.choice import Choice
 from induce.infer.domain import UNKNOWN, Domain
-from induce.infer.engine import Engine
+from induce.infer.engine import Engine, engines_for
 from induce.kb.formula import Number
 from induce.kb.model import Condition, KnowledgeBase, Op
 from induce.values import EPOCH, Kind, spell

@@ -4,17 +4,16 @@ from collections.abc import Sequence
 from typing import Any
 
 from induce.export.cells import as_listed, possible_codes
-from induce.export.forms import engines_for
 from induce.export.options import ExportOptions
 from induce.export.python.bundling import bundle
 from induce.export.python.literals import Source, literal
 from induce.export.python.runtime import parts
-from induce.infer.chances import classes_of
 from induce.infer.deciding import Stage
 from induce.infer.deciding.choice import Choice
 from induce.infer.deciding.collection import Collection
+from induce.infer.deciding.total import Total
 from induce.infer.domain import NO_VALUE, OTHER, Domain
-from induce.infer.engine import Engine
+from induce.infer.engine import Engine, engines_for
 from induce.infer.facts import subject_of
 from induce.kb.attributes import date_partners
 from induce.kb.formula import Formula, Name, Number
@@ -65,6 +64,8 @@ def _rule(stage: Stage, position: int) -> parts.Rule:
             chances = zip(stage.chances.classes, stage.chances.table[position].tolist(), strict=True)
             figures = {value: chance for value, chance in chances if chance}
         written = written._replace(evidence=rule.evidence[:2], figures=figures)
+    if isinstance(stage, Total):
+        return written._replace(limits=stage.limits[position])
     if isinstance(stage, Choice) and stage.chances.measured:
         by_rule, in_tree = stage.chances.shares
         shares = tuple(float(by_rule[position].get(subject_of(stage.kb, test), 1)) for test in rule.conditions)
@@ -104,12 +105,10 @@ def _attribute(kb: KnowledgeBase, domain: Domain, partners: list[tuple[str, ...]
     it = domain.attribute
     written = parts.Attribute(it.kind.value, it.values, it.closed, cells=_cells(domain))
     if not domain.ordered:
-        concluded = (
-            [value for value in classes_of(kb, it.name) if value not in it.values] if it.name in kb.rules_for else []
-        )
-        return written._replace(aliases={value: listed for value in concluded for listed in as_listed(domain, [value])})
+        return written
     return written._replace(
         points=tuple(domain.points.tolist()),
+        gaps=tuple(sorted(cell - OTHER for cell in domain.gaps)),
         range=domain.range[:2],
         whole=domain.range.whole,
         clip=kb.clips.get(it.name, Range())[:2],

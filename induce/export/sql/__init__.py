@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 
-from induce.export.forms import Form, engines_for, refuse_other_forms
+from induce.export.forms import Form, refuse_other_forms
 from induce.export.options import ExportOptions
 from induce.export.sql.dialects import dialect_named
 from induce.export.sql.outcomes import outcome_of
 from induce.export.sql.reading import Reader
 from induce.export.sql.steps import Steps
-from induce.infer.engine import Engine
+from induce.infer.engine import Engine, engines_for
 from induce.kb.model import KnowledgeBase
 
 _EXPLAINING = ("confidence", "rule", "risk", "low", "high")

@@ -6,7 +6,6 @@ from functools import cached_property
 
 import numpy as np
 
-from induce.export.cells import as_listed
 from induce.export.certainty import needs_a_rule_to_hold, rivals_of
 from induce.export.sql.arithmetic import Arithmetic
 from induce.export.sql.conditions import Knowledge
@@ -144,7 +143,7 @@ class Chosen(_Worked):
             return typed_null(self.dialect, self.domain)
         if self.domain.ordered:
             return self.dialect.as_double(self.dialect.literal(self.domain.number(value), self.domain.kind))
-        return self.dialect.literal(next(iter(as_listed(self.domain, [value])), value))
+        return self.dialect.literal(value)
 
     @cached_property
     def value(self) -> str:
@@ -196,12 +195,14 @@ class Chosen(_Worked):
 class Added(_Worked):
     def __init__(self, stage: Total, known: Knowledge) -> None:
         super().__init__(stage, known)
-        self.stage = stage
+        self.stage, self._limits = stage, dict(zip(stage.amounts, stage.limits, strict=True))
 
     def _term(self, rule: Rule, end: int | None) -> str:
         """What a rule adds, or else the least (0) or the most (1) that it may add."""
         formula, truth = rule.formula or Number(0), self.known.holds(rule)
         amount = self.known.value(formula, self.name)
+        if end is not None and math.isfinite(limit := self._limits[formula][end]):
+            amount = f"COALESCE({amount}, {self.dialect.literal(limit)})"
         if truth == TRUE:
             return amount
         if end is None:
@@ -214,12 +215,8 @@ class Added(_Worked):
         counts = truth if is_towards_end == FALSE else f"COALESCE({truth}, {is_towards_end})"
         return first_of((counts, amount), (TRUE, "0"))
 
-    @cached_property
-    def _is_whole(self) -> bool:
-        return all(isinstance(it, Number) and float(it.value).is_integer() for it in self.stage.amounts)
-
     def _sum(self, terms: Sequence[str]) -> str:
-        return self.arithmetic.added(terms) if self._is_whole else self.arithmetic.total(terms)
+        return self.arithmetic.added(terms) if self.domain.is_whole else self.arithmetic.total(terms)
 
     def _end(self, end: int) -> str:
         terms = []
@@ -246,14 +243,16 @@ class Added(_Worked):
     def fact(self) -> Fact:
         low, high = self._end(0), self._end(1)
         is_open = f"{self.value} IS NULL"
-        may_be_known = either(self.vague, f"COALESCE({low} = {high}, FALSE)")
+        # A Clip can close a range that the query takes to be endless.
+        is_clipped = self.name in self.stage.kb.clips
+        may_be_known = either(self.vague, f"COALESCE({low} = {high}, {TRUE if is_clipped else FALSE})")
         ends = None if self.domain.attribute.closed else (low, high)
         return Fact(
             self.value,
             is_open,
             both(is_open, may_be_known),
             calculated=TRUE,
-            whole=self._is_whole and self.name not in self.stage.kb.clips,
+            whole=self.domain.is_whole and not is_clipped,
             ends=ends,
         )
 

@@ -65,7 +65,9 @@ def number_fact(name: str, number: float, calculated: bool = False) -> Fact:
 def calculated_fact(name: str, low: float, high: float) -> Fact:
     low, high = (clipped(end, *ATTRIBUTES[name].clip) for end in (low, high))
     if low < high:
-        return Fact(None, low, high, tuple(range(_cell(name, low, True), _cell(name, high, True) + 1)))
+        first, last = _cell(name, low, True), _cell(name, high, True)
+        cells = (cell for cell in range(first, last + 1) if cell in (first, last) or cell not in ATTRIBUTES[name].gaps)
+        return Fact(None, low, high, tuple(cells))
     return number_fact(name, low, True)
 
 
@@ -73,7 +75,7 @@ def concluded_fact(name: str, value: str) -> Fact:
     it = ATTRIBUTES[name]
     if it.kind != "text":
         return number_fact(name, number_in(value, it.kind))
-    return Fact(value if value in it.values else it.aliases.get(value, None if it.closed else OTHER))
+    return Fact(value if value in it.values else None if it.closed else OTHER)
 
 
 def number_of(name: str, facts: Facts) -> float:

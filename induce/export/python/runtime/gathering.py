@@ -49,9 +49,9 @@ class Added:
         """The least and the most that a rule may add."""
         if self.undecided[position] is None:
             return 0.0, 0.0
-        if math.isnan(amount := value_of(self.rules[position].then, self.name, self.facts)):
-            return -math.inf, math.inf
-        return (min(amount, 0), max(amount, 0)) if self.undecided[position] else (amount, amount)
+        amount = value_of(self.rules[position].then, self.name, self.facts)
+        least, most = self.rules[position].limits if math.isnan(amount) else (amount, amount)
+        return (min(least, 0), max(most, 0)) if self.undecided[position] else (least, most)
 
     def _ends_together(self, subject: str, members: list[int]) -> tuple[float, float]:
         fact, rules = self.facts[subject], [self.rules[position] for position in members]

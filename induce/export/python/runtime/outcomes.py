@@ -85,14 +85,14 @@ def _guess(top: Chosen, chances: Mapping[str, float], votes: Counter[Any]) -> st
 
 
 def _class_result(top: Chosen, worlds: list[tuple[World, Chosen]]) -> Result:
-    chances, unmeasured, lacks_risk = dict.fromkeys(top.stage.classes, 0.0), False, False
+    chances, unmeasured = dict.fromkeys(top.stage.classes, 0.0), False
     votes: Any = Counter()
     for world, found in worlds:
-        own, lacks = _class_chances(found)
+        own, lacks_risk = _class_chances(found)
         chances = {value: chance + world.chance * own[value] for value, chance in chances.items()}
         for weight, value in [(weight, rule.then) for weight, rule in found.weights] or [(1.0, None)]:
             votes[value] += world.chance * weight
-        unmeasured, lacks_risk = unmeasured or world.unmeasured or found.unmeasured, lacks_risk or lacks
+        unmeasured = unmeasured or world.unmeasured or found.unmeasured or lacks_risk
     answer: Any = (
         top.rules[first_position(top.agreed)].then if top.agreed else _guess(top, chances, votes) if top.live else None
     )
@@ -102,7 +102,7 @@ def _class_result(top: Chosen, worlds: list[tuple[World, Chosen]]) -> Result:
         "probabilities": {} if answer is None else chances,
     }
     if risk := top.stage.risk:
-        more["risk"] = None if lacks_risk or (answer is None and risk[1] is None) else chances.get(risk[0])
+        more["risk"] = None if answer is None and risk[1] is None else chances.get(risk[0])
     return _result(top, answer, chances.get(answer, math.nan), top.position, **more)
 
 

@@ -32,6 +32,8 @@ class Rule(NamedTuple):
     """For each test, the chance that the rule's tests of that attribute pass if it is unknown."""
     in_tree: bool = False
     """Whether it is a leaf of a tree, and so takes nothing from the chances of the next rule."""
+    limits: tuple[float, float] = (-math.inf, math.inf)
+    """The least and the most that its amount can be while that is unknown."""
     unmeasured: bool = False
     """Whether it was changed since its evidence was counted. It has no confidence."""
 
@@ -42,12 +44,12 @@ class Attribute(NamedTuple):
     """The values that the rules name."""
     closed: bool = False
     """Whether any other value is unknown."""
-    aliases: Mapping[str, str] = {}
-    """The listed values that rules conclude under another spelling."""
     points: Sequence[float] = ()
     """The numbers that the rules name. They and the ranges between them are its cells, counted from 0."""
     cells: Sequence[Any] = ()
     """What it may really be when it is unknown."""
+    gaps: Sequence[int] = ()
+    """The cells in which a sum of whole numbers cannot lie."""
     range: tuple[float, float] = (-math.inf, math.inf)
     whole: bool = False
     clip: tuple[float, float] = (-math.inf, math.inf)
