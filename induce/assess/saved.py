@@ -1,6 +1,6 @@
 """Saved rules on new rows: how well they do, and how each rule fares beside its evidence."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -58,6 +58,8 @@ class Assessment:
     learned_from: bool | None
     """Whether these are the very rows that the evidence counts. None if there is none to tell by."""
     notices: list[str]
+    columns: dict[str, Column] = field(repr=False)
+    """The inputs, as the rules read them."""
 
     def __getattr__(self, name: str) -> Any:
         """`accuracy`, `auc`, `rmse` and the rest of the measures."""
@@ -195,4 +197,4 @@ def assess(engine: Engine, sheet: Sheet, reading: ReadOptions, judged: bool = Tr
         as_learned = tallies if learned.engine is engine else learned_tallies(learned, cases, weights, actual)
         drift, learned_from = drift_in(learned, as_learned), is_learned_from(learned, as_learned)
     figures = rule_figures(engine, tallies)
-    return Assessment(engine.goal, measures, plain, figures, drift, bool(learned), learned_from, notices)
+    return Assessment(engine.goal, measures, plain, figures, drift, bool(learned), learned_from, notices, cases.columns)

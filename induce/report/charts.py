@@ -71,8 +71,10 @@ def _upright_grid(axis: Axis, left: float, bottom: float) -> Iterator[Markup]:
     yield text(shortened(axis.name, 48), (left + _RIGHT) / 2, bottom + 34, "middle")
 
 
-def line_chart(title: str, across: Axis, up: Axis, points: Points, guide: Points = (), dots: bool = False) -> Markup:
-    """`guide` is a dashed line to compare with."""
+def line_chart(
+    title: str, across: Axis, up: Axis, points: Points, guide: Points = (), dots: bool = False, band: Points = ()
+) -> Markup:
+    """`guide` is a dashed line to compare with, and `band` the outline of a shaded area."""
 
     def placed(pairs: Points) -> Points:
         return [(across.place(x, _LEFT, _RIGHT), up.place(y, _BOTTOM, _TOP)) for x, y in pairs]
@@ -83,7 +85,7 @@ def line_chart(title: str, across: Axis, up: Axis, points: Points, guide: Points
         parts += [line([(_LEFT, y), (_RIGHT, y)], "grid"), text(up.spelled(tick), _LEFT - 5, y + 3.5, "tick end")]
     turn = f"translate(10 {(_TOP + _BOTTOM) / 2}) rotate(-90)"
     parts.append(tag("text", shortened(up.name, 32), transform=turn, kind="middle"))
-    parts += [line(placed(guide), "guide"), line(placed(points), "curve")]
+    parts += [line(placed(it), kind) for kind, it in {"band": band, "guide": guide, "curve": points}.items() if it]
     parts += [tag("circle", cx=x, cy=y, r=3, kind="dot") for x, y in placed(points) if dots]
     return _figure(title, svg(WIDTH, HEIGHT, title, parts))
 

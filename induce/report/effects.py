@@ -1,6 +1,6 @@
 """Pictures of what a number depends on, and of the risk that a total stands for."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -8,60 +8,53 @@ import numpy as np
 from induce.assess.rounding import figure
 from induce.infer.arithmetic import evaluate
 from induce.infer.engine import Engine
-from induce.infer.scoring import score_columns
 from induce.kb.formula import names_in
-from induce.kb.model import Attribute, KnowledgeBase
+from induce.kb.model import KnowledgeBase
+from induce.learn.sums.effects import Effect, effects
 from induce.report.charts import Axis, bar_chart, line_chart, percent_axis
 from induce.report.markup import Markup
-from induce.tables.table import Array, Column, symbols
+from induce.tables.table import Column, Table
 from induce.values import Kind, spell
 
-_STEPS = 241
+FEWEST_CASES = 50
+"""With fewer, a picture's axis and its averages come too close to single cases, so made-up ones are used."""
+_MOST_TOTALS = 200
 _MOST_CHARTS = 12
 _MOST_BARS = 15
-_MARGIN = 0.25
-"""How far a chart reaches past the outermost thresholds, as a share of the distance between them."""
+_TAIL = 0.01
 
 
-def _values_to_try(kb: KnowledgeBase, it: Attribute) -> Column | None:
-    if it.kind is Kind.SYMBOL:
-        return symbols(it.name, it.values) if it.values else None
-    if (extent := kb.clips.get(it.name) or it.range) and np.isfinite(extent[:2]).all():
-        return Column(it.name, it.kind, np.linspace(extent.low, extent.high, _STEPS))
-    if not (bounds := [test.bound for test in it.tests if test.compares and not test.formula]):
-        return None
-    low, high = min(bounds), max(bounds)
-    reach = _MARGIN * (high - low or (abs(low) if it.kind is Kind.NUMBER else 0) or 1)
-    return Column(it.name, it.kind, np.linspace(max(low - reach, 0 if low > 0 else -np.inf), high + reach, _STEPS))
+def _without_extremes(column: Column) -> Column:
+    """An axis must not end at some one case's value."""
+    if not column.ordered or column.blanks().all():
+        return column
+    return column._replace(data=np.clip(column.data, *np.nanquantile(column.data, [_TAIL, 1 - _TAIL])))
 
 
-def _effects(engine: Engine) -> Iterator[tuple[Column, Array]]:
-    """What the rules guess from one answer alone, less what they guess from none."""
-    usual = score_columns(engine, {}, 1).numbers
-    for name in engine.inputs if usual is not None and np.isfinite(usual).all() else ():
-        if column := _values_to_try(engine.kb, engine.kb.attributes[name]):
-            with np.errstate(all="ignore"):
-                changes = np.asarray(score_columns(engine, {name: column}, len(column.data)).numbers) - usual
-            if np.isfinite(changes).all() and np.ptp(changes):
-                yield column, changes
+def _chart(effect: Effect, known: Sequence[str], scale: Axis) -> Markup:
+    if effect.kind is Kind.SYMBOL:
+        # A value that the rules do not name is only a cell of some case.
+        bars = {
+            str(it) if it in known else "(any other)": mean for it, mean in zip(effect.values, effect.mean, strict=True)
+        }
+        strongest = sorted(bars, key=lambda name: -abs(bars[name]))[:_MOST_BARS]
+        return bar_chart(effect.name, scale._replace(most_ticks=4), [it for it in bars.items() if it[0] in strongest])
+    places = list(map(float, effect.values))
+    across = Axis(effect.name, places[0], places[-1])
+    if effect.kind is not Kind.NUMBER:
+        across = across._replace(spelled=partial(_moment, kind=effect.kind), most_ticks=3)
+    mean, low, high = (list(zip(places, it, strict=True)) for it in (effect.mean, effect.low, effect.high))
+    return line_chart(effect.name, across, scale, mean, band=[*low, *high[::-1]])
 
 
-def effect_charts(engine: Engine) -> list[Markup]:
-    """The strongest first, and all on one scale."""
-    effects = sorted(_effects(engine), key=lambda it: -np.ptp(it[1]))[:_MOST_CHARTS]
-    every = np.concatenate([[0], *(changes for _, changes in effects)])
-    scale, charts = Axis(f"change in {engine.goal}", float(every.min()), float(every.max())), []
-    for column, changes in effects:
-        if column.ordered:
-            across = Axis(column.name, column.data[0], column.data[-1])
-            if column.kind is not Kind.NUMBER:
-                across = across._replace(spelled=partial(_moment, kind=column.kind), most_ticks=3)
-            charts.append(line_chart(column.name, across, scale, list(zip(column.data, changes, strict=True))))
-        else:
-            strongest = np.sort(np.argsort(-np.abs(changes), kind="stable")[:_MOST_BARS])
-            bars = [(column.values[at], float(changes[at])) for at in strongest]
-            charts.append(bar_chart(column.name, scale._replace(most_ticks=4), bars))
-    return charts
+def effect_charts(engine: Engine, columns: Sequence[Column]) -> list[Markup]:
+    """Over the cases in these columns, or without any over made-up ones. The strongest first, and all on one scale."""
+    table = Table("", list(map(_without_extremes, columns)), None, np.arange(len(columns[0].data))) if columns else None
+    with np.errstate(all="ignore"):
+        found = [it for it in effects(engine.kb, table, engine.goal) if np.ptp(it.mean) > 0][:_MOST_CHARTS]
+    every = [0, *(change for it in found for change in (*it.mean, *(it.low + it.high) * (it.kind is not Kind.SYMBOL)))]
+    scale = Axis(f"change in {engine.goal}", min(every), max(every))
+    return [_chart(it, engine.kb.attributes[it.name].values, scale) for it in found]
 
 
 def _moment(value: float, kind: Kind) -> str:
@@ -75,7 +68,7 @@ def risks_by_total(kb: KnowledgeBase, goal: str) -> tuple[str, list[tuple[float,
         return None
     total = Engine(kb, names[0]).run({}, 1).top.fact  # type: ignore[union-attr]
     assert total.low is not None and total.high is not None
-    if not 0 < total.high[0] - total.low[0] < _STEPS:
+    if not 0 < total.high[0] - total.low[0] < _MOST_TOTALS:
         return None
     totals = np.arange(np.ceil(total.low[0]), total.high[0] + 1 / 2)
     risks = np.clip(evaluate(formula, lambda _: totals), 0, 1)

@@ -100,7 +100,7 @@ def _goal_sections(found: Gathered, sheet: Sheet | None, findings: list[Finding]
         "In brief", tag("ul", (tag("li", words, kind="caution" * alarm) for words, alarm in summary), kind="brief")
     )
     yield _section("The rules", rule_parts(found, source))
-    yield _section("What moves the result", effect_parts(found.engine))
+    yield _section("What moves the result", effect_parts(found, source))
     yield _section("How good they are", accuracy_parts(found, best))
     yield _section("Drift", [paragraphs(_drift_line(found)), _listed([it.message for it in drift])])
     yield _section("What was done to the data", data_parts(found, sheet, source))

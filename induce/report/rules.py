@@ -8,22 +8,29 @@ from induce.assess.text import Grid
 from induce.infer.chances import Chances
 from induce.infer.engine import Engine
 from induce.infer.wording import percent, range_words, result_words, say
+from induce.kb.formula import Number
 from induce.kb.model import KnowledgeBase, Rule
 from induce.kb.writer import formula_text
 from induce.report.charts import side_by_side
-from induce.report.effects import effect_charts, risk_chart, risks_by_total
+from induce.report.effects import FEWEST_CASES, effect_charts, risk_chart, risks_by_total
 from induce.report.gathering import Gathered
 from induce.report.markup import Markup, bullets, joined, paragraphs, table, tag
 from induce.report.outline import MOST_RULES_DRAWN, in_words, outline
-from induce.values import spell
+from induce.values import Kind, spell
 from induce.words import listing
 
 _TOTALS_IN_A_ROW = 13
+_MOST_INPUTS_TRIED = 100
+"""For their effects. The work grows with the square of their number."""
 
 
 def sentence(rule: Rule, kb: KnowledgeBase) -> Markup:
     is_value = isinstance(rule.conclusion, str)
-    result = say("value", name=rule.attribute, value=rule.value) if is_value else f"it {result_words(rule)}"
+    result = (
+        say("value", name=rule.attribute, value=rule.value)
+        if is_value or isinstance(rule.conclusion, Number)
+        else f"it {result_words(rule)}"
+    )
     if rule.conditions:
         opening = f"If {in_words(rule.conditions)}, then "
     else:
@@ -112,6 +119,10 @@ def rule_parts(found: Gathered, source: str) -> Iterator[Markup]:
     counted = f"the cases in {source}" if is_new else "the rows that were learned from"
     for name in (name for name in engine.kb.rules_for if name in engine.stages):
         rules = [it for it in found.rules if it.rule.attribute == name]
+        if len(rules) == 1 and name != engine.goal and not rules[0].rule.conditions:
+            yield paragraphs([f"Rule {rules[0].rule.label}. ", sentence(rules[0].rule, engine.kb)])
+            yield from _safeguards(engine, name)
+            continue
         yield from [tag("h3", f"The rules for {name}")] * (len(engine.stages) > 1)
         notes = [_how_to_read(engine.kb, name)]
         if any((it.share_now if is_new else it.share_then) is not None for it in rules):
@@ -135,10 +146,17 @@ def rule_parts(found: Gathered, source: str) -> Iterator[Markup]:
         yield from _safeguards(engine, name)
 
 
-def effect_parts(engine: Engine) -> Iterator[Markup]:
-    if engine.kb.attributes[engine.goal].calculated and (charts := effect_charts(engine)):
+def effect_parts(found: Gathered, source: str) -> Iterator[Markup]:
+    engine, assessment = found.engine, found.assessment
+    goal = engine.kb.attributes[engine.goal]
+    columns = list(assessment.columns.values()) if assessment and not assessment.drift else []
+    columns = [it for it in columns if len(it.data) >= FEWEST_CASES]
+    can_be_drawn = goal.calculated and goal.kind is Kind.NUMBER and len(engine.inputs) <= _MOST_INPUTS_TRIED
+    if can_be_drawn and (charts := effect_charts(engine, columns)):
+        cases = f"the cases of {source}" if columns else "made-up cases that are spread evenly over the answers"
         yield paragraphs(
-            f"Each picture shows how the rules' estimate of {engine.goal} moves with one answer, while all the others "
-            "are unknown. They share one scale, strongest first. They describe the rules, and prove no cause."
+            f"Each picture shows how {engine.goal} moves when one answer changes and the rest stay the same, on "
+            f"average over {cases}. Shading shows how far that depends on the other answers. The pictures share one "
+            "scale, strongest first. They describe the rules, and prove no cause."
         )
         yield side_by_side(charts)

@@ -90,6 +90,12 @@ def test_it_holds_no_case_and_no_folder(induce, loans, folder):
         assert not re.search(rf"Secret|Person|\bline 6|{re.escape(str(folder))}", result.stdout)
 
 
+def test_a_scorecard_knows_its_own_rows_though_some_are_blank(induce, loans, report):
+    table = loans("old.csv", 0, more="".join(f"Blank{at}x,,rent,{('yes', 'no')[at % 2]}\n" for at in range(90)))
+    induce("build", table, "--method=points", "--effort=0.05", "-o", "a.kb")
+    assert "10-fold" in report("a.kb", table).text
+
+
 def test_examples_are_known_by_their_rules(induce, report):
     induce("build", "examples/profit.ex", "-o", "profit.kb")
     assert "holds the rows that the rules were learned from" in report("profit.kb", "examples/profit.ex").text
@@ -111,6 +117,6 @@ def test_every_example_base_has_a_report(folder):
     for path in (folder / "examples").glob("*.kb"):
         rules = api.load(path)
         page = Page(rules.report(path=f"{path.stem}.html"))
-        assert page.tags.count("tr") > rules.kb.rule_count, path
+        assert page.tags.count("b") >= rules.kb.rule_count, path
         with pytest.raises(api.InduceError, match="already exists"):
             rules.report(path=f"{path.stem}.html")

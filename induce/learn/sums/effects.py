@@ -101,9 +101,9 @@ def _effect(engine: Engine, name: str, whole: Column, cases: Mapping[str, Column
     return Effect(name, whole.kind, values, changes.mean(1).tolist(), low, high, weight)
 
 
-def effects(kb: KnowledgeBase, table: Table | None = None) -> list[Effect]:
-    """The effect of each input on the base's sum, weightiest first, over the table's rows or over made-up cases."""
-    if (total := sum_name(kb)) is None:
+def effects(kb: KnowledgeBase, table: Table | None = None, goal: str | None = None) -> list[Effect]:
+    """The effect of each input on the base's sum or on `goal`, weightiest first, over a table or made-up cases."""
+    if (total := goal or sum_name(kb)) is None:
         raise InduceError("these rules add up no sum, so there are no effects to draw")
     engine, rng = Engine(kb, total), np.random.default_rng(0)
     given = {column.name: column for column in table.attributes} if table else {}
