@@ -182,6 +182,11 @@ BASES = {
     "thresholds": thresholds,
     "one-class": lambda: parse_kb("Otherwise c is n\n.\n"),
     "same-number": lambda: parse_kb("1\nIf a is p\nthen c is y\n.\n1\nIf a is q\nthen c is n\n.\n"),
+    "text-and-formula": lambda: parse_kb("If x < 1\nthen g is 5\n.\nIf y < 1\nthen g = 5\n.\nOtherwise g = x\n.\n"),
+    "summed-times": lambda: parse_kb(
+        "If x < 1\nthen add 0:30 to t\n.\nIf x >= 1\nthen add 0:45 to t\n.\nIf y < 1\nthen add 1:00 to t\n.\n"
+        "If t >= 0:30\nand t < 1:40\nthen g is short\n.\nOtherwise g is long\n.\n"
+    ),
     "many-ways": lambda: parse_kb("".join(f"If {name} is not p\nthen c is y\n.\n" for name in "abdefg")),
     "car-fault": lambda: load_kb(str(EXAMPLES / "car-fault.kb")),
     "profit": lambda: learned("profit-numeric.ex"),

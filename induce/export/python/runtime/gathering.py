@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from functools import cache, cached_property
 
-from induce.export.python.runtime.arithmetic import clipped, total
+from induce.export.python.runtime.arithmetic import UNITS, clipped, total
 from induce.export.python.runtime.choosing import Estimate, Fork, confidence_of
 from induce.export.python.runtime.facts import (
     Fact,
@@ -27,7 +27,8 @@ def _bands(name: str) -> dict[str | None, list[int]]:
     singles = []
     for position, rule in enumerate(STAGES[name].rules):
         subjects = {subject_of(test) for test in rule.when}
-        if len(subjects) == 1 and isinstance(subject := subjects.pop(), str) and isinstance(rule.then, int | float):
+        is_constant = rule.then[0] in UNITS if isinstance(rule.then, tuple) else not isinstance(rule.then, str)
+        if len(subjects) == 1 and isinstance(subject := subjects.pop(), str) and is_constant:
             bands.setdefault(subject, []).append(position)
         else:
             singles.append(position)
@@ -55,13 +56,13 @@ class Added:
 
     def _ends_together(self, subject: str, members: list[int]) -> tuple[float, float]:
         fact, rules = self.facts[subject], [self.rules[position] for position in members]
-        totals = [
-            total(
-                it.then * all(passes(test, fact.cell if test[1].endswith("?") else cell) for test in it.when)
-                for it in rules
-            )
-            for cell in ([fact.cell] if fact.cell is not None else fact.among or ATTRIBUTES[subject].cells)
-        ]
+
+        def added(rule: Rule, cell: object) -> float:
+            holds = all(passes(test, fact.cell if test[1].endswith("?") else cell) for test in rule.when)
+            return value_of(rule.then, self.name, self.facts) * holds
+
+        cells = [fact.cell] if fact.cell is not None else fact.among or ATTRIBUTES[subject].cells
+        totals = [total(added(rule, cell) for rule in rules) for cell in cells]
         return min(totals), max(totals)
 
     def _expected(self, rule: Rule, undecided: list[int] | None) -> tuple[float, float]:
