@@ -198,3 +198,7 @@ def test_a_concluded_number_outside_its_values_is_unknown(consult):
     for number in 1, 7:
         kb = f"If a is p\nthen n is {number}\n.\nIf n < 3\nthen g is y\n.\nOtherwise g is n\n.\nValues n\n0, 2.5\n."
         assert consult(kb, "p", status=1)["value"] is None
+
+
+def test_a_number_added_to_a_time_is_minutes(consult):
+    assert consult("Add 0:30 to g\n.\nIf y < 1\nthen add 20 to g\n.", "0")["value"] == "0:50"

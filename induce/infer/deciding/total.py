@@ -5,7 +5,7 @@ from functools import cached_property, reduce
 
 import numpy as np
 
-from induce.infer.arithmetic import limits, total
+from induce.infer.arithmetic import SECONDS_A_UNIT, limits, total
 from induce.infer.deciding.common import BaseStage, Estimate, Fork
 from induce.infer.domain import FALSE, TRUE, UNDECIDED, Domain
 from induce.infer.facts import NEVER, Fact, Facts, Key, Truth, calculated_fact, subject_of
@@ -58,7 +58,8 @@ class Total(BaseStage):
         for position, (rule, amount) in enumerate(zip(self.rules, self.amounts, strict=True)):
             subjects = {subject_of(kb, test) for test in rule.conditions}
             if len(subjects) == 1 and isinstance(subject := subjects.pop(), str) and isinstance(amount, Number):
-                self.bands.setdefault(subject, Bands(domains[subject])).rules.append((rule, amount.value))
+                unit = SECONDS_A_UNIT.get(self.domain.kind, 1) if amount.kind is Kind.NUMBER else 1
+                self.bands.setdefault(subject, Bands(domains[subject])).rules.append((rule, amount.value * unit))
             else:
                 self.singles.append(position)
 
