@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import partial
@@ -12,13 +12,14 @@ from induce.api.arguments import PLAIN_READING, Path, path_or_sheet, table_in, w
 from induce.errors import InduceError, for_python
 from induce.genetic import pictures, target, trace
 from induce.genetic.attributes import AttributeSets
-from induce.genetic.bits import BitStrings, bit_text
+from induce.genetic.bits import bit_text
 from induce.genetic.cities import Cities, Route
 from induce.genetic.city_files import read_cities, read_route
 from induce.genetic.city_tables import cities_of
 from induce.genetic.engine import Problem, Search
+from induce.genetic.reals import Ranges
 from induce.genetic.tours import Tours
-from induce.genetic.user_fitness import ALL_RULED_OUT, FileFitness, UserFitness
+from induce.genetic.user_fitness import ALL_RULED_OUT, FileFitness, UserFitness, users_problem
 from induce.limits import SEED, check_limits
 from induce.tables.table import ReadOptions
 
@@ -46,7 +47,7 @@ class History:
 
     def __init__(self, search: Search, draw: Callable[[str, Search], None]) -> None:
         self._search, self._draw = search, draw
-        self.curve = search.curve
+        self.curve = [(search.plan.sign * best, search.plan.sign * mean) for best, mean in search.curve]
         """The best and the mean fitness of each generation."""
         self.ending = for_python(search.ending)
 
@@ -56,8 +57,9 @@ class History:
 
 
 @dataclass(frozen=True)
-class Maximum:
-    bits: list[int]
+class Optimum:
+    values: list[float]
+    """The best chromosome: its numbers, or its 0s and 1s."""
     fitness: float
     history: History = field(repr=False, compare=False)
 
@@ -69,6 +71,7 @@ class Expression:
     """None after a division by zero, or without any digit."""
     bits: str
     exact: bool
+    fitness: float
     history: History = field(repr=False, compare=False)
 
 
@@ -89,7 +92,7 @@ class Selection:
     history: History = field(repr=False, compare=False)
 
 
-def _search(problem: Problem, options: SearchOptions) -> Search:
+def _search(problem: Problem, options: Mapping[str, Any]) -> Search:
     asked = {name: value for name, value in options.items() if name != "trace" and value is not None}
     tell = options.get("trace")
     search = trace.prepare(problem, asked, traced=tell is not None)
@@ -101,24 +104,41 @@ def _search(problem: Problem, options: SearchOptions) -> Search:
     return search
 
 
-def maximise(
-    fitness: Callable[[Any], Any] | Path,
-    bits: int,
-    *,
-    batch: bool = False,
-    crossover: str | None = None,
-    crossover_point: int | None = None,
-    **options: Unpack[SearchOptions],
-) -> Maximum:
-    """The bits for which `fitness` is highest.
+Fitness = Callable[[Any], Any] | Path
 
-    It is given a list of 0s and 1s or, with `batch`, a numpy array with a row for each chromosome.
+
+class OptimumOptions(SearchOptions, total=False):
+    """What `maximise` and `minimise` take besides."""
+
+    batch: bool
+    crossover: str | None
+    crossover_point: int | None
+
+
+def _optimum(fitness: Fitness, bits: int | None, real: Ranges | str | None, options: dict[str, Any]) -> Optimum:
+    batch, crossover, point = (options.pop(name, None) for name in ("batch", "crossover", "crossover_point"))
+    score = UserFitness(fitness, bool(batch)) if callable(fitness) else FileFitness(os.fspath(fitness))
+    search = _search(users_problem(score, bits, real, crossover, point), options)
+    warn([ALL_RULED_OUT] * (search.best_fitness == -math.inf))
+    return Optimum(search.best.tolist(), search.plan.sign * search.best_fitness, History(search, pictures.plot_fitness))
+
+
+def maximise(
+    fitness: Fitness, bits: int | None = None, *, real: Ranges | str | None = None, **options: Unpack[OptimumOptions]
+) -> Optimum:
+    """The chromosome for which `fitness` is highest: so many `bits`, or a number from each (low, high) in `real`.
+
+    The function is given a list or, with `batch`, a numpy array with a row for each chromosome.
     A path is run as Python, and must define `fitness` or `fitness_batch`.
     """
-    score = UserFitness(fitness, batch) if callable(fitness) else FileFitness(os.fspath(fitness))
-    search = _search(BitStrings(bits, score, crossover, crossover_point), options)
-    warn([ALL_RULED_OUT] * (search.best_fitness == -math.inf))
-    return Maximum(search.best.tolist(), search.best_fitness, History(search, pictures.plot_fitness))
+    return _optimum(fitness, bits, real, {**options})
+
+
+def minimise(
+    fitness: Fitness, bits: int | None = None, *, real: Ranges | str | None = None, **options: Unpack[OptimumOptions]
+) -> Optimum:
+    """As `maximise`, but for the lowest fitness."""
+    return _optimum(fitness, bits, real, {**options, "minimise": True})
 
 
 def make_number(
@@ -134,7 +154,8 @@ def make_number(
     search = _search(target.Expressions(wanted, genes, crossover, crossover_point), options)
     expression, value = target.decode(search.best)
     warn([target.shortfall(wanted, value)] * (value != wanted))
-    return Expression(expression, value, bit_text(search.best), value == wanted, History(search, pictures.plot_fitness))
+    history = History(search, pictures.plot_fitness)
+    return Expression(expression, value, bit_text(search.best), value == wanted, search.best_fitness, history)
 
 
 def decode_number(bits: str) -> tuple[str, Fraction | None]:

@@ -33,8 +33,16 @@ def _compiled() -> tuple[Kernel, Kernel]:
     for name, helper in vars(kernels).items():
         if name.startswith("_") and isfunction(helper):
             register_jitable(**options)(helper)
-    compiler = numba.njit(cache=True, **options)
-    return compiler(kernels.shorten), compiler(kernels.assemble)
+
+    def compiled(cache: bool) -> tuple[Kernel, Kernel]:
+        compiler = numba.njit(cache=cache, **options)
+        return compiler(kernels.shorten), compiler(kernels.assemble)
+
+    try:
+        return compiled(cache=True)
+    except RuntimeError:
+        # numba can write neither beside the package nor in the user's cache, so each run must compile.
+        return compiled(cache=False)
 
 
 def _nearest_cities(costs: Array, width: int) -> Array:

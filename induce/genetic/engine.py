@@ -39,7 +39,7 @@ class Plan(NamedTuple):
     generations: int | None = None
     patience: int | None = 200
     seconds: float | None = None
-    stop_at: float = math.inf
+    stop_at: float | None = None
     selection: str = "tournament"
     tournament_size: int = 3
     elite: int = 2
@@ -47,10 +47,16 @@ class Plan(NamedTuple):
     mutation_rate: float | None = None
     """The chance for each place in a chromosome. None is one change a child, on average."""
     seed: int = 0
+    minimise: bool = False
+
+    @property
+    def sign(self) -> int:
+        """The search always climbs. A fitness to be minimised is multiplied by this on its way in and out."""
+        return -1 if self.minimise else 1
 
     def amended(self, asked: Mapping[str, Any]) -> "Plan":
         """With the fields that a user has set, and without the defaults that would get in their way."""
-        check_limits(LIMITS, **asked)
+        check_limits(LIMITS, **{name: value for name, value in asked.items() if name != "minimise"})
         plan = self._replace(**asked)
         if "elite" not in asked:
             plan = plan._replace(elite=min(plan.elite, plan.population - 1))
@@ -75,7 +81,7 @@ class Problem(Protocol):
     def cross(self, mothers: Array, fathers: Array, rng: Generator) -> Array:
         """One child for each pair."""
 
-    def mutate(self, population: Array, rows: Array, places: Array) -> None: ...
+    def mutate(self, population: Array, rows: Array, places: Array, rng: Generator) -> None: ...
 
     def spell(self, chromosome: Array) -> str: ...
 
@@ -123,10 +129,11 @@ def _breed(problem: Problem, old: Generation, plan: Plan, rng: Generator) -> Bre
     # Drawing only the places that change is far cheaper than a coin for every place.
     rate = 1 / max(problem.length, 2) if plan.mutation_rate is None else plan.mutation_rate
     changes = rng.choice(mutated.size, rng.binomial(mutated.size, rate), replace=False)
-    problem.mutate(mutated, *np.divmod(changes, problem.length))
+    rows, places = np.divmod(changes, problem.length)
+    problem.mutate(mutated, rows, places, rng)
     fitness = old.fitness[mothers]
     if (novel := (mutated != copies).any(1)).any():
-        fitness[novel] = problem.fitness(mutated[novel])
+        fitness[novel] = plan.sign * problem.fitness(mutated[novel])
     return Breeding(elite, mothers, fathers, mated, crossed, mutated, fitness)
 
 
@@ -174,6 +181,9 @@ class Search:
         assert self._best is not None
         return self._best
 
+    def figure(self, fitness: float) -> str:
+        return self.problem.figure(self.plan.sign * fitness)
+
     def _keep_best(self, population: Array, fitness: Array) -> bool:
         top = int(fitness.argmax())
         if gained := self._best is None or fitness[top] > self.best_fitness:
@@ -184,7 +194,7 @@ class Search:
         batches, scores = [], []
         for batch in self.problem.founders(self.plan.population, rng):
             batches.append(batch)
-            scores.append(self.problem.fitness(batch))
+            scores.append(self.plan.sign * self.problem.fitness(batch))
             self._keep_best(batch, scores[-1])
             if time.monotonic() >= self._deadline:
                 break
@@ -201,7 +211,7 @@ class Search:
 
     def _reason_to_stop(self, number: int) -> str | None:
         plan = self.plan
-        if self.best_fitness >= plan.stop_at:
+        if self.best_fitness >= (math.inf if plan.stop_at is None else plan.sign * plan.stop_at):
             return "the goal was reached"
         if time.monotonic() >= self._deadline:
             return f"{option('seconds')} ran out"

@@ -13,17 +13,25 @@ from induce.words import printable
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+_WIDE_SPAN = 100
+"""On a plain axis, most of a curve that rises or falls by this factor would look flat."""
 _MOST_LABELS = 60
 _MOST_TO_ARRANGE = 1500
 
 
 def _draw_curve(axes: "Axes", search: Search, measure: str, sign: int = 1) -> None:
-    best, mean = sign * np.array(search.curve).reshape(-1, 2).T
+    best, mean = sign * search.plan.sign * np.array(search.curve).reshape(-1, 2).T
     marker = "." if len(best) < 30 else ""
     axes.plot(best, marker=marker, label="best")
     axes.plot(mean, marker=marker, label="mean", linestyle="--")
-    if (perfect := best == np.inf).any():
+    if (perfect := best == search.plan.sign * np.inf).any():
         axes.axvline(int(perfect.argmax()), color="green", label=f"perfect in generation {perfect.argmax()}")
+    shown = np.concatenate([best, mean])
+    shown = shown[np.isfinite(shown)]
+    if len(shown) and 0 < shown.min() < shown.max() / _WIDE_SPAN:
+        axes.set_yscale("log")
+        # The usual labels are mathematical text, which is turned off so that users' names stay text.
+        axes.yaxis.set_major_formatter("{x:g}")
     axes.set(xlabel="generation", ylabel=measure)
     axes.set_xlim(-0.5, max(len(best), 5) - 0.5)
     axes.locator_params(axis="x", integer=True)

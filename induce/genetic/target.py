@@ -104,3 +104,13 @@ def shortfall(target: Fraction, value: Fraction | None) -> str:
     """Words for a value that is not the target."""
     miss = "" if value is None else f"; it only comes near, {abs(target - value)} away"
     return f"this is not exactly {target}{miss}"
+
+
+def fitness_text(target: Fraction, value: Fraction | None) -> str:
+    """The fitness of a value, with its working."""
+    if value is None:
+        return "fitness 0, as there is no value"
+    if value == target:
+        return "fitness infinite, as the value is the target"
+    working = f"1 / |{target} - {f'({value})' if value < 0 else value}|"
+    return f"fitness {float(1 / abs(target - value)):.10g} = {working}"

@@ -64,7 +64,7 @@ class Tours:
             return self._assembly.cross(mothers, fathers, rng)
         return recombine(mothers, fathers, self.directed, rng)
 
-    def mutate(self, population: Array, rows: Array, places: Array) -> None:
+    def mutate(self, population: Array, rows: Array, places: Array, rng: Generator) -> None:
         """Swap cities with their neighbours: one swap at a time, because two may touch."""
         for row, place in zip(rows.tolist(), places.tolist(), strict=True):
             tour = population[row]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from induce.errors import InduceError, option
-from induce.genetic.engine import Breeding, Generation, Plan, Problem, Search
+from induce.genetic.engine import Breeding, Generation, Problem, Search
 from induce.genetic.selection import wheel_shares
 from induce.tables.table import Array
 
@@ -14,9 +14,9 @@ MOST_LENGTH = 200
 _SMALL_PLAN = {"population": 6, "generations": 3, "elite": 1}
 
 
-def _child_lines(problem: Problem, old: Generation, steps: Breeding, child: int) -> Iterator[str]:
+def _child_lines(search: Search, old: Generation, steps: Breeding, child: int) -> Iterator[str]:
     def line(label: str, chromosome: Array, note: str) -> str:
-        return f"    {label:10}{problem.spell(chromosome)}  {note}"
+        return f"    {label:10}{search.problem.spell(chromosome)}  {note}"
 
     mother, father = steps.mothers[child], steps.fathers[child]
     yield line("selection", old.population[mother], f"mother #{mother + 1}")
@@ -27,11 +27,12 @@ def _child_lines(problem: Problem, old: Generation, steps: Breeding, child: int)
     yield line(
         "mutation",
         steps.mutated[child],
-        f"{f'at {places}' if places else 'none'}; {problem.figure(steps.fitness[child])}",
+        f"{f'at {places}' if places else 'none'}; {search.figure(steps.fitness[child])}",
     )
 
 
-def _lines(problem: Problem, plan: Plan, old: Generation | None, new: Generation) -> Iterator[str]:
+def _lines(search: Search, old: Generation | None, new: Generation) -> Iterator[str]:
+    plan = search.plan
     yield f"Generation {new.number}"
     if old and (steps := new.breeding):
         for number, kept in enumerate(steps.elite, 1):
@@ -42,10 +43,10 @@ def _lines(problem: Problem, plan: Plan, old: Generation | None, new: Generation
                 yield f"  #{mother + 1} {'gives way to' if wins else 'is fitter than'} her child"
             else:
                 yield f"  #{len(steps.elite) + child + 1} is bred by {plan.selection}"
-            yield from _child_lines(problem, old, steps, child)
+            yield from _child_lines(search, old, steps, child)
     for row, share in enumerate(wheel_shares(new.fitness)):
         wheel = f", {share:.0%} of the wheel" if plan.selection == "roulette" else ""
-        yield f"  #{row + 1:<11}{problem.spell(new.population[row])}  {problem.figure(new.fitness[row])}{wheel}"
+        yield f"  #{row + 1:<11}{search.problem.spell(new.population[row])}  {search.figure(new.fitness[row])}{wheel}"
     yield ""
 
 
@@ -55,7 +56,7 @@ def prepare(problem: Problem, asked: Mapping[str, Any], traced: bool) -> Search:
     if traced and (plan.population > MOST_CHROMOSOMES or problem.length > MOST_LENGTH):
         raise InduceError(
             f"{option('trace')} takes a {option('population')} of up to {MOST_CHROMOSOMES}, "
-            f"and chromosomes of up to {MOST_LENGTH} bits or cities"
+            f"and chromosomes of up to {MOST_LENGTH} bits, numbers or cities"
         )
     return Search(problem, plan)
 
@@ -64,5 +65,5 @@ def told(search: Search) -> Iterator[str]:
     """Run the search, and give the story of each generation."""
     old = None
     for new in search.generations():
-        yield "\n".join(_lines(search.problem, search.plan, old, new))
+        yield "\n".join(_lines(search, old, new))
         old = new

@@ -10,9 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from induce.errors import InduceError
+from induce.errors import InduceError, option
 from induce.files import STANDARD_STREAM, read_bytes, source_name
-from induce.genetic.bits import bit_text
+from induce.genetic.bits import BitStrings, bit_text
+from induce.genetic.reals import Ranges, RealStrings
 from induce.tables.table import Array
 from induce.words import quoted
 
@@ -28,6 +29,19 @@ def _as_number(score: Any) -> float:
         return math.nan if isinstance(score, str | bytes) else float(score)
     except (TypeError, ValueError, OverflowError):
         return math.nan
+
+
+def _is_real(genes: Array) -> bool:
+    return genes.dtype.kind == "f"
+
+
+def _as_list(chromosome: Array) -> list[Any]:
+    # Python's integers cannot overflow, and by way of bytes is the quickest way to a list of them.
+    return list(chromosome.data if _is_real(chromosome) else chromosome.tobytes())
+
+
+def _shown(chromosome: Array) -> str:
+    return quoted(", ".join(map(str, _as_list(chromosome))) if _is_real(chromosome) else bit_text(chromosome))
 
 
 class UserFitness:
@@ -47,13 +61,12 @@ class UserFitness:
         scores = []
         with self._their_code("your fitness function"):
             for self._scoring in population:
-                # Python's integers cannot overflow, and by way of bytes is the quickest way to a list of them.
-                scores.append(self._function(list(self._scoring.tobytes())))
+                scores.append(self._function(_as_list(self._scoring)))
         return scores
 
     def _all_at_once(self, population: Array) -> list[Any]:
         with self._their_code("your fitness_batch function"):
-            result = self._function(population.astype(np.int64))
+            result = self._function(population.astype(float if _is_real(population) else np.int64))
             scores = list(result) if np.iterable(result) else [result]
         if len(scores) != len(population):
             cause = f"your fitness_batch function must give one number a row, but gave {len(scores):,}"
@@ -65,13 +78,13 @@ class UserFitness:
         numbers = np.array([_as_number(score) for score in scores])
         if np.isnan(numbers).any():
             row = int(np.isnan(numbers).argmax())
-            given = f"{scores[row]!r:.60} for {quoted(bit_text(population[row]))}"
+            given = f"{scores[row]!r:.60} for {_shown(population[row])}"
             raise InduceError(f"your fitness function returned {given}; it must return one number", self.source)
         return numbers
 
 
 class FileFitness(UserFitness):
-    """A file's `fitness_batch(population)`, or else its `fitness(bits)`. Its faults are reported as the user's."""
+    """A file's `fitness_batch`, or else its `fitness`. Its faults are reported as the user's."""
 
     def __init__(self, path: str) -> None:
         self.source = source = source_name(path)
@@ -85,7 +98,7 @@ class FileFitness(UserFitness):
             exec(compile(content, source, "exec"), vars(module))
         batch = getattr(module, "fitness_batch", None)
         if not callable(function := batch or getattr(module, "fitness", None)):
-            raise InduceError("defines no function fitness(bits) or fitness_batch(population)", source)
+            raise InduceError("defines no function fitness(chromosome) or fitness_batch(population)", source)
         super().__init__(function, in_batches=bool(batch))
 
     @contextmanager
@@ -108,5 +121,16 @@ class FileFitness(UserFitness):
         if frames and frames[-1].line:
             cause += f"\n    {frames[-1].line}"
         if self._scoring is not None:
-            cause += f"\nIt was given {quoted(bit_text(self._scoring))}, as a list of 0s and 1s."
+            items = "numbers" if _is_real(self._scoring) else "0s and 1s"
+            cause += f"\nIt was given {_shown(self._scoring)}, as a list of {items}."
         return InduceError(cause, self.source, frames[-1].lineno if frames else None)
+
+
+def users_problem(
+    score: UserFitness, bits: int | None, real: Ranges | str | None, crossover: str | None, point: int | None
+) -> BitStrings | RealStrings:
+    if bits is not None and real is None:
+        return BitStrings(bits, score, crossover, point)
+    if real is not None and bits is None:
+        return RealStrings(real, score, crossover, point)
+    raise InduceError(f"say what a chromosome is with either {option('bits')} or {option('real')}")

@@ -37,7 +37,7 @@ def test_the_batch_form_searches_alike_and_prints_stay_out_of_the_result(induce,
         ("def fitness(bits):\n    return '12'\n", "returned '12'"),
         ("def fitness_batch(rows):\n    return rows.sum()\n", "gave 1 for 100 rows"),
         ("def fitness_batch(rows):\n    return rows\n", "must return one number"),
-        ("def score(bits):\n    return 1\n", "defines no function fitness(bits)"),
+        ("def score(bits):\n    return 1\n", "defines no function fitness(chromosome)"),
     ],
 )
 def test_their_faults_are_shown_as_theirs(induce, file, code, message):
@@ -47,7 +47,7 @@ def test_their_faults_are_shown_as_theirs(induce, file, code, message):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ("--bits 8 --crossover-point 8", "inside the 8 bits"),
+        ("--bits 8 --crossover-point 8", "inside the 8 places"),
         ("--bits 8 --crossover-point 2 --crossover uniform", "one-point"),
         ("--bits 8 --population 4 --elite 4", "no room"),
         ("--bits 8 --mutation-rate nan", "finite"),

@@ -27,6 +27,8 @@ from induce.api.searches import decode_number, find_tour, make_number, maximise,
 def test_the_api_agrees_with_the_command(induce, folder, call, command):
     found, facts = call(), json.loads(induce("ga", *command.split(), "--json").stdout)
     facts.pop("command", None)
+    if "fitness" in facts:
+        facts["fitness"] = facts["fitness"] or float("inf")
     assert {name: getattr(found, name) for name in facts} == facts
     found.history.plot("search.svg")
     assert "generation" in (folder / "search.svg").read_text()
@@ -34,7 +36,7 @@ def test_the_api_agrees_with_the_command(induce, folder, call, command):
 
 def test_a_function_a_batch_function_and_a_file_search_alike(file):
     found = maximise(sum, 30, stop_at=30)
-    assert (found.bits, found.fitness, found.history.ending) == ([1] * 30, 30, "the goal was reached")
+    assert (found.values, found.fitness, found.history.ending) == ([1] * 30, 30, "the goal was reached")
     assert maximise(lambda rows: rows.sum(1), 30, batch=True, stop_at=30).history.curve == found.history.curve
     assert maximise(file("ones.py", "fitness = sum"), 30, stop_at=30).history.curve == found.history.curve
 

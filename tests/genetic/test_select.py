@@ -14,7 +14,7 @@ def test_two_attributes_that_matter_only_together_are_found_and_feed_build(induc
     built = induce("build", *arguments)
     assert program == "induce"
     assert "get 0 of these rows wrong" in built.stderr
-    assert "noise" not in built.stdout
+    assert "noise, loud is" not in built.stdout
 
 
 def test_the_tolerance_is_kept(induce):

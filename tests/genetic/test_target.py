@@ -68,3 +68,11 @@ def test_a_near_miss_is_called_one(induce):
 )
 def test_bad_arguments(induce, arguments):
     assert "Error" in induce("ga", "target", *arguments, status=2).stderr
+
+
+def test_decoding_shows_the_fitness(induce):
+    bits = "011010100101110001001101001010100001"
+    assert induce("ga", "target", 42, "--decode", bits, status=1).stdout.endswith("0.05263157895 = 1 / |42 - 23|\n")
+    assert json.loads(induce("ga", "target", 42, "--decode", bits, "--json", status=1).stdout)["fitness"] == 1 / 19
+    assert "fitness infinite" in induce("ga", "target", 23, "--decode", bits).stdout
+    assert "fitness 0," in induce("ga", "target", 23, "--decode", "000111010000", status=1).stdout

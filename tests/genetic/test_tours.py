@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from induce.genetic import edge_assembly
 from induce.genetic.cities import Cities
 from induce.genetic.city_files import read_cities
 from induce.genetic.edge_assembly import EdgeAssembly
@@ -29,7 +30,7 @@ def test_offspring_are_permutations(size, directed, crossover, dearest, seed):
     children = problem.cross(mothers, fathers, rng)
     if crossover == "eax":
         assert (problem.fitness(children) >= problem.fitness(mothers)).all()
-    problem.mutate(children, *np.nonzero(rng.random(children.shape) < 0.5))
+    problem.mutate(children, *np.nonzero(rng.random(children.shape) < 0.5), rng)
     assert (np.sort([*children, *next(problem.founders(3, rng))]) == np.arange(size)).all()
 
 
@@ -115,3 +116,9 @@ def test_the_classic_algorithm_solves_a_small_problem(induce):
 def test_the_plot_names_the_cities(induce, folder):
     induce("ga", "tsp", "examples/deliveries.csv", "--plot", "tour.svg")
     assert "harbour" in (folder / "tour.svg").read_text()
+
+
+def test_the_kernels_compile_where_no_cache_can_be_written(monkeypatch):
+    caching = pytest.importorskip("numba.core.caching")
+    monkeypatch.setattr(caching.CacheImpl, "_locator_classes", [])
+    assert all(map(callable, edge_assembly._compiled.__wrapped__()))

@@ -2,10 +2,10 @@
 
 import click
 
-from induce.cli.ga import bits, select, tsp
+from induce.cli.ga import select, strings, tsp
 
 
-@click.group(commands=[bits.run_file, bits.target, tsp.tsp, select.select])
+@click.group(commands=[strings.run_file, strings.target, tsp.tsp, select.select])
 def ga() -> None:
     """Search with a genetic algorithm.
 
@@ -14,7 +14,7 @@ def ga() -> None:
     \b
     Example:
       induce ga run examples/knapsack.py --bits 20
-      induce ga target 42
+      induce ga target 2027
       induce ga tsp examples/capitals.csv
       induce ga select examples/iris.csv
     """

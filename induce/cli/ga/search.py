@@ -13,8 +13,8 @@ from induce.cli.limits import within
 from induce.cli.options import Command, json_option, output_options, seed_option, together
 from induce.cli.plotting import plot_option
 from induce.genetic import trace
-from induce.genetic.bits import LIMITS as BIT_LIMITS
 from induce.genetic.engine import LIMITS, Plan, Problem, Search
+from induce.genetic.strings import LIMITS as STRING_LIMITS
 from induce.words import count
 
 _SECONDS_BETWEEN_UPDATES = 0.1
@@ -45,7 +45,7 @@ _search_options = together(
         "--mutation-rate",
         type=within(LIMITS["mutation_rate"]),
         metavar="P",
-        help="The chance that each bit or city changes.",
+        help="The chance that each bit, number or city changes.",
     ),
     seed_option,
     click.option("--trace", "traced", is_flag=True, help="Show every step, by default for 6 chromosomes."),
@@ -53,14 +53,14 @@ _search_options = together(
     json_option,
     output_options,
 )
-bit_crossover_options = together(
-    click.option("--crossover", type=within(BIT_LIMITS["crossover"]), help="How parents mix."),
+crossover_options = together(
+    click.option("--crossover", type=within(STRING_LIMITS["crossover"]), help="How parents mix."),
     click.option(
         "--crossover-point",
         "point",
-        type=within(BIT_LIMITS["crossover_point"]),
+        type=within(STRING_LIMITS["crossover_point"]),
         metavar="N",
-        help="Always cross after the Nth bit.",
+        help="Always cross after the Nth place.",
     ),
 )
 
@@ -87,7 +87,7 @@ class Run:
         try:
             for new in search.generations():
                 if live and time.monotonic() - updated > _SECONDS_BETWEEN_UPDATES:
-                    best = search.problem.figure(search.best_fitness)
+                    best = search.figure(search.best_fitness)
                     status = f"Generation {new.number:,}: {best}. Ctrl-C takes this."
                     updated, width = time.monotonic(), max(width, len(status))
                     click.echo(f"\r{status:{width}}", nl=False, err=True)

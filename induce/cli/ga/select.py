@@ -5,7 +5,7 @@ import shlex
 import click
 
 from induce.cli import streams
-from induce.cli.ga.search import Run, bit_crossover_options, search_options
+from induce.cli.ga.search import Run, crossover_options, search_options
 from induce.cli.limits import within
 from induce.cli.options import FILE, table_options
 from induce.errors import for_command, option
@@ -40,7 +40,7 @@ def _build_command(path: str, reading: ReadOptions, dropped: list[str]) -> str:
     help="Percentage points of accuracy that may be lost.",
 )
 @click.option("--folds", type=within(FOLDS), metavar="N", help="Parts to cross-validate in.  [default: 5]")
-@bit_crossover_options
+@crossover_options
 @search_options
 @table_options
 def select(

@@ -1,4 +1,4 @@
-"""`induce ga run` and `induce ga target`, which search over strings of bits."""
+"""`induce ga run` and `induce ga target`, which search over strings of bits or numbers."""
 
 import math
 from collections.abc import Callable
@@ -7,14 +7,16 @@ from fractions import Fraction
 import click
 
 from induce.cli import streams
-from induce.cli.ga.search import Run, bit_crossover_options, search_options
+from induce.cli.ga.search import Run, crossover_options, search_options
 from induce.cli.limits import within
 from induce.cli.options import FILE
 from induce.errors import InduceError
 from induce.genetic import target as puzzle
-from induce.genetic.bits import LIMITS, BitStrings, bit_text
+from induce.genetic.bits import bit_text
 from induce.genetic.pictures import plot_fitness
-from induce.genetic.user_fitness import ALL_RULED_OUT, FileFitness
+from induce.genetic.reals import Ranges, parse_ranges
+from induce.genetic.strings import LIMITS
+from induce.genetic.user_fitness import ALL_RULED_OUT, FileFitness, users_problem
 from induce.limits import ANY_NUMBER
 from induce.tables.table import Array
 from induce.values import spell
@@ -27,34 +29,6 @@ def _json_number(number: float | Fraction) -> float | None:
     return int(number) if number == int(number) else float(number)
 
 
-@click.command("run")
-@click.argument("file", type=FILE, metavar="FITNESS.py")
-@click.option("--bits", type=within(LIMITS["bits"]), required=True, metavar="N", help="The length of a chromosome.")
-@click.option("--stop-at", type=within(ANY_NUMBER), metavar="F", help="Stop on reaching this fitness.")
-@bit_crossover_options
-@search_options
-def run_file(file: str, bits: int, crossover: str | None, point: int | None, run: Run) -> int:
-    """Find the bits that maximise a Python function of your own.
-
-    FITNESS.py is run as a program. It defines fitness(bits), which gets a list of 0s and 1s and
-    returns a number; or fitness_batch(population), which gets a numpy array with a row for each
-    chromosome and returns a number for each row.
-
-    \b
-    Example:
-      induce ga run examples/knapsack.py --bits 20
-    """
-    run.claim_outputs(file)
-    search = run.search(BitStrings(bits, FileFitness(file), crossover, point))
-    best, fitness = bit_text(search.best), search.best_fitness
-    run.report({"bits": best, "fitness": _json_number(fitness)}, [best, f"fitness {spell(fitness)}"])
-    if run.plot:
-        plot_fitness(run.plot, search)
-    if fitness == -math.inf:
-        streams.warn(ALL_RULED_OUT)
-    return int(fitness == -math.inf)
-
-
 def _parsed_by(parse: Callable[[str], object]) -> Callable[[str], object]:
     def convert(text: str) -> object:
         try:
@@ -63,6 +37,48 @@ def _parsed_by(parse: Callable[[str], object]) -> Callable[[str], object]:
             raise click.BadParameter(f"{fault.cause}.") from None
 
     return convert
+
+
+@click.command("run")
+@click.argument("file", type=FILE, metavar="FITNESS.py")
+@click.option("--bits", type=within(LIMITS["bits"]), metavar="N", help="A chromosome is N bits.")
+@click.option(
+    "--real",
+    type=_parsed_by(parse_ranges),
+    multiple=True,
+    metavar="LOW..HIGH,...",
+    help="A chromosome is a number from each range; -5..5x20 is twenty alike.",
+)
+@click.option("--minimise", "--minimize", is_flag=True, help="Look for the lowest fitness, not the highest.")
+@click.option("--stop-at", type=within(ANY_NUMBER), metavar="F", help="Stop on reaching this fitness.")
+@crossover_options
+@search_options
+def run_file(
+    file: str, bits: int | None, real: tuple[Ranges, ...], crossover: str | None, point: int | None, run: Run
+) -> int:
+    """Find the bits or numbers that maximise or minimise a Python function of your own.
+
+    FITNESS.py is run as a program. It defines fitness(chromosome), which gets a list of 0s and 1s,
+    or of numbers, and returns a number; or fitness_batch(population), which gets a numpy array with
+    a row for each chromosome and returns a number for each row.
+
+    \b
+    Example:
+      induce ga run examples/knapsack.py --bits 20
+      induce ga run examples/cooling.py --real 0..40,40..100,1..60 --minimise
+    """
+    run.claim_outputs(file)
+    ranges = [ends for given in real for ends in given] or None
+    search = run.search(users_problem(FileFitness(file), bits, ranges, crossover, point))
+    fitness = search.plan.sign * search.best_fitness
+    line = ", ".join(map(str, search.best.tolist())) if real else bit_text(search.best)
+    best = {"values": search.best.tolist()} if real else {"bits": line}
+    run.report({**best, "fitness": _json_number(fitness)}, [line, f"fitness {spell(fitness)}"])
+    if run.plot:
+        plot_fitness(run.plot, search)
+    if ruled_out := search.best_fitness == -math.inf:
+        streams.warn(ALL_RULED_OUT)
+    return int(ruled_out)
 
 
 # A negative target would be taken for an option.
@@ -74,9 +90,9 @@ def _parsed_by(parse: Callable[[str], object]) -> Callable[[str], object]:
     "given",
     metavar="BITS",
     type=_parsed_by(puzzle.chromosome_of),
-    help="Read this chromosome; do not search.",
+    help="Show the value and the fitness of this chromosome; do not search.",
 )
-@bit_crossover_options
+@crossover_options
 @search_options
 def target(
     number: Fraction, genes: int | None, given: Array | None, crossover: str | None, point: int | None, run: Run
@@ -87,7 +103,7 @@ def target(
 
     \b
     Example:
-      induce ga target 42
+      induce ga target 2027
       induce ga target 23 --decode 011010100101110001001101001010100001
     """
     run.claim_outputs()
@@ -98,14 +114,16 @@ def target(
     elif run.plot:
         raise InduceError("--decode does not search, so there is nothing to --plot")
     expression, value = puzzle.decode(best)
+    fitness = float(puzzle.closeness(number, best[None])[0])
     facts = {
         "expression": expression,
         "value": None if value is None else _json_number(value),
         "bits": bit_text(best),
         "exact": value == number,
+        "fitness": _json_number(fitness),
     }
     outcome = f"{expression} = {value}" if value is not None else f"{expression or 'The chromosome'} has no value"
-    run.report(facts, [outcome, bit_text(best)])
+    run.report(facts, [outcome, bit_text(best), *([] if search else [puzzle.fitness_text(number, value)])])
     if search and run.plot:
         plot_fitness(run.plot, search)
     if value != number:
