@@ -133,5 +133,6 @@ def fuzzy(
         with drawing(plot, 4.8 * columns, 3.6 * rows) as figure:
             draw(figure, controller, case, trace)
         streams.say(f"Drew {plot}.")
+    streams.warn(*controller.notices)
     if trace and None in outputs_of(trace).values():
         click.get_current_context().exit(1)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import reduce
 from typing import NamedTuple
 
@@ -11,11 +12,18 @@ from numpy.typing import ArrayLike
 from induce.errors import InduceError
 from induce.fuzzy.defuzzify import Mamdani, Sugeno, Support
 from induce.fuzzy.model import FunctionBlock, Hedged, Is, Output, Premise
-from induce.fuzzy.operators import HEDGES, OPERATORS
+from induce.fuzzy.operators import HEDGES, OPERATORS, UNBOUNDED
+from induce.notices import Notice
 from induce.tables.table import Array
 from induce.words import Matcher, listing, quoted, suggestion
 
 _DEGREES_AT_ONCE = 1 << 18
+_NOTICEABLE = 1e-3
+"""A difference of this share of an output's range is more than sampling can cause."""
+
+
+class AccumulationAssumed(Notice):
+    """The file has no ACCU, and another program's assumption would have given another result."""
 
 
 class Result(NamedTuple):
@@ -54,6 +62,13 @@ class Controller:
         self.needed = block.needed_inputs()
         self.defuzzifiers = {
             name: Sugeno(output) if output.formulas else Mamdani(output) for name, output in block.outputs.items()
+        }
+        self.notices: list[Notice] = []
+        """What the cases so far have brought to light."""
+        self._summing = {
+            name: Mamdani(replace(output, accumulation="SUM"))
+            for name, output in block.outputs.items()
+            if output.terms and not output.says_accumulation
         }
         self._names = Matcher(block.inputs)
         self._last = {name: output.default for name, output in block.outputs.items()}
@@ -117,8 +132,23 @@ class Controller:
             total = sum((support.strengths for support in supports), nothing)
             values = _rounded(self.defuzzifiers[name](supports, inputs), output) if supports else nothing
             values = np.where(total > 0, values, np.nan)
+            if supports and name in self._summing:
+                self._compare_with_sum(output, values, _rounded(self._summing[name](supports, inputs), output))
             trace.results[name] = Result(self._with_defaults(output, values, total == 0), total == 0)
         return trace
+
+    def _compare_with_sum(self, output: Output, values: Array, summed: Array) -> None:
+        """Programs disagree on what a file without ACCU means. The first case in which that matters is reported."""
+        low, high = output.span
+        if len(differing := np.flatnonzero(np.abs(values - summed) > _NOTICEABLE * (high - low))):
+            self.notices.append(
+                AccumulationAssumed(
+                    f"the file has no ACCU for {quoted(output.name)}, so MAX was assumed; jFuzzyLogic assumes SUM, "
+                    f"which gives {summed[differing[0]]:g} where MAX gives {values[differing[0]]:g}. "
+                    'Write "ACCU : MAX;" or "ACCU : SUM;" in the RULEBLOCK to choose'
+                )
+            )
+            del self._summing[output.name]
 
     def _truth(self, premise: Premise, degrees: dict[Is, Array]) -> Array:
         if isinstance(premise, Hedged):
@@ -126,7 +156,7 @@ class Controller:
         if not isinstance(premise, Is):
             return reduce(OPERATORS[premise.operator], (self._truth(part, degrees) for part in premise.premises))
         output = self.block.outputs.get(premise.variable)
-        if output and output.accumulation == "NSUM":
+        if output and output.accumulation in UNBOUNDED:
             totals = [degrees[Is(output.name, term)] for term in output.terms or output.formulas]
             normalised: Array = degrees[premise] / np.maximum(1, np.max(totals, axis=0))
             return normalised

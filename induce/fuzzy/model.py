@@ -44,6 +44,7 @@ class Output:
     """The value when no rule fires; NaN for none."""
     holds: bool
     """DEFAULT := NC: the last value stays, and `default` serves only until there is one."""
+    says_accumulation: bool = False
 
 
 @dataclass(frozen=True)

@@ -17,14 +17,18 @@ OPERATORS: dict[str, Operator] = {
     "BSUM": lambda a, b: np.minimum(a + b, 1),
     "EPROD": lambda a, b: a * b / (2 - (a + b - a * b)),
     "ESUM": lambda a, b: (a + b) / (1 + a * b),
-    # The sum is normalised by one factor for the whole output, which no defuzzifier can see.
+    "SUM": np.add,
+    # This sum is normalised by one factor for the whole output, which no defuzzifier can see.
     "NSUM": np.add,
 }
+OPERATORS["PROBOR"] = OPERATORS["ASUM"]
 OR_OF = {"MIN": "MAX", "PROD": "ASUM", "BDIF": "BSUM", "EPROD": "ESUM"}
 """De Morgan's laws pair each AND with an OR, so a rule block need name only one."""
-AND_OF = {either: both for both, either in OR_OF.items()}
+AND_OF = {either: both for both, either in OR_OF.items()} | {"PROBOR": "PROD"}
 ACTIVATIONS = ("MIN", "PROD", "EPROD")
-ACCUMULATIONS = ("MAX", "BSUM", "NSUM", "ESUM")
+ACCUMULATIONS = ("MAX", "BSUM", "NSUM", "SUM", "ASUM", "PROBOR", "ESUM")
+UNBOUNDED = ("NSUM", "SUM")
+"""These accumulations can pass 1, so what they give must be normalised before a premise takes it as a degree."""
 
 HEDGES: dict[str, Callable[[Array], Array]] = {
     "not": lambda degree: 1 - degree,

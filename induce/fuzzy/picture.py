@@ -60,9 +60,9 @@ def _draw_output(axes: "Axes", controller: Controller, output: Output, trace: Tr
         axes.axvline(trace.results[output.name].values[0], color="black", linestyle="--")
 
 
-def _draw_surface(axes: "Axes", block: FunctionBlock, name: str, given: Mapping[str, float]) -> None:
+def _draw_surface(axes: "Axes", controller: Controller, name: str, given: Mapping[str, float]) -> None:
     """Over the first two inputs, or those that were not given. The others stay put."""
-    controller = Controller(block)
+    block = controller.block
     varied = ([item for item in controller.needed if item not in given] or controller.needed)[:2]
     held = {item: given.get(item, sum(_span(block.inputs[item])) / 2) for item in controller.needed}
     scales = [np.linspace(*_span(block.inputs[item]), _STEPS if len(varied) > 1 else 400) for item in varied]
@@ -93,5 +93,5 @@ def draw(figure: "Figure", controller: Controller, given: Mapping[str, float], t
             axes.axvline(given[name], color="black", linestyle="--")
     for name, output in block.outputs.items():
         _draw_output(next(panels), controller, output, trace)
-        _draw_surface(next(panels), block, name, given)
+        _draw_surface(next(panels), controller, name, given)
     figure.suptitle(block.name)

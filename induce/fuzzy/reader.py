@@ -82,7 +82,7 @@ class _BlockReader:
         outputs = {name: self._output(name, sections[name]) for name in self.outputs}
         rules = tuple(rule for node in parts(self.block, "rule_block") for rule in self._rules(node))
         for name, accumulation in self.accumulations.items():
-            outputs[name] = replace(outputs[name], accumulation=str(accumulation))
+            outputs[name] = replace(outputs[name], accumulation=str(accumulation), says_accumulation=True)
         if not inputs:
             raise InduceError("the function block has no VAR_INPUT")
         return FunctionBlock(str(self.block.children[0] or ""), inputs, outputs, rules)

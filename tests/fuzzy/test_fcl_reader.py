@@ -46,7 +46,7 @@ def test_an_output_is_refused_by_name_and_line(fcl, output, name):
     ("rules", "name"),
     [
         ("AND : HPROD;", '"HPROD" is not supported'),
-        ("ACCU : PROBOR;", '"PROBOR" is not supported'),
+        ("ACCU : DMAX;", '"DMAX" is not supported'),
         ("RULE 1 : IF a IS seldom on THEN y IS low;", '"seldom" is not supported'),
         ("RULE 1 : IF a IS any THEN y IS low;", '"any" is not supported'),
         ("RULE 1 : IF a IS on THEN y IS NOT low;", "in a conclusion"),

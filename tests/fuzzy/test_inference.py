@@ -67,6 +67,8 @@ def test_weights(controller, conclusions, expected):
 
 ACT = {"MIN": np.minimum, "PROD": lambda s, m: s * m, "EPROD": lambda s, m: s * m / (1 + (1 - s) * (1 - m))}
 ACCU = {
+    "SUM": lambda sets: np.sum(sets, axis=0),
+    "PROBOR": lambda sets: 1 - np.prod(1 - np.array(sets), axis=0),
     "MAX": lambda sets: np.max(sets, axis=0),
     "BSUM": lambda sets: np.minimum(1, np.sum(sets, axis=0)),
     "NSUM": lambda sets: np.sum(sets, axis=0) / max(1, np.sum(sets, axis=0).max()),
