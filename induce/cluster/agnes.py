@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from induce.cluster.geometry import blocks, squares
+from induce.cluster.linkages import by_chain, single
 from induce.cluster.ward import ward
 from induce.errors import InduceError, option
 from induce.learn.settings import Progress, unwatched
-from induce.parallel import each
 from induce.tables.table import Array
 
 LINKAGES = ("ward", "average", "complete", "single")
@@ -81,38 +80,19 @@ def check_size(rows: int, linkage: str) -> None:
     if rows > MAX_ROWS:
         raise InduceError(
             f"agnes compares every pair of rows and takes up to {MAX_ROWS:,}, not {rows:,}; "
-            "induce cluster kmeans and induce cluster bisect have no such limit"
+            "the methods kmeans and bisect have no such limit"
         )
     needed, memory = 4 * rows * (rows - 1), memory_for_distances()
     if linkage in ("average", "complete") and needed > memory:
         raise InduceError(
             f"{linkage} linkage needs {needed / 1e9:.1f} GB for the distances between {rows:,} rows, and "
             f"this machine has room for those of {math.isqrt(memory // 4):,}; "
-            f"{option('linkage', 'ward')}, {option('linkage', 'single')} and induce cluster kmeans keep no such table"
+            f"{option('linkage', 'ward')}, {option('linkage', 'single')} and the method kmeans keep no such table"
         )
-
-
-def _pair_distances(points: Array) -> Array:
-    """From each row to each later one, row by row."""
-    rows, columns = len(points), np.ascontiguousarray(points.T)
-    distances = np.empty(rows * (rows - 1) // 2)
-
-    def measure(part: slice) -> None:
-        for row in range(part.start, part.stop):
-            start = row * (2 * rows - row - 1) // 2
-            gaps = columns[:, row + 1 :] - columns[:, row, None]
-            np.sqrt(squares(gaps.T), out=distances[start : start + rows - row - 1])
-
-    each(measure, blocks(rows, rows // 16 + 1), points.size)
-    return distances
 
 
 def agglomerate(points: Array, linkage: str, progress: Progress = unwatched) -> Hierarchy:
     check_size(len(points), linkage)
     if linkage == "ward":
         return Hierarchy(ward(points, progress))
-    import fastcluster
-
-    if linkage == "single":
-        return Hierarchy(fastcluster.linkage_vector(points, linkage))
-    return Hierarchy(fastcluster.linkage(_pair_distances(points), linkage, preserve_input=False))
+    return Hierarchy(single(points, progress) if linkage == "single" else by_chain(points, linkage, progress))

@@ -9,6 +9,7 @@ measures one distance at a time.
 import numpy as np
 
 from induce.cluster.geometry import blocks, distinct, rounding, squares
+from induce.cluster.linkages import in_order
 from induce.learn.settings import Progress, unwatched
 from induce.parallel import each
 from induce.tables.table import Array
@@ -60,22 +61,8 @@ def _twins(firsts: Array, which: Array) -> tuple[Array, Array]:
     return np.array(merges, float).reshape(-1, 3), np.array(nodes)
 
 
-def _in_order(merges: Array) -> Array:
-    """The merges by height, renumbered to suit, and with their sizes."""
-    rows = len(merges) + 1
-    heights, sizes = [0.0] * rows, [1] * rows
-    children = merges[:, :2].astype(np.intp)
-    for (one, other), height in zip(children.tolist(), merges[:, 2].tolist(), strict=True):
-        # Rounding must not put a merge before one that it depends on.
-        heights.append(max(height, heights[one], heights[other]))
-        sizes.append(sizes[one] + sizes[other])
-    order = np.argsort(heights, kind="stable")
-    linkage: Array = np.column_stack([np.sort(order.argsort()[children]), heights[rows:], sizes[rows:]])
-    return linkage[order[rows:] - rows]
-
-
 def ward(points: Array, progress: Progress = unwatched) -> Array:
-    """The linkage matrix, in the form that scipy and fastcluster give it."""
+    """The linkage matrix, in the form that scipy gives it."""
     firsts, which = distinct(points)
     twins, nodes = _twins(firsts, which)
     merges, next_node = [twins], len(points) + len(twins)
@@ -103,4 +90,4 @@ def ward(points: Array, progress: Progress = unwatched) -> Array:
         centres, sizes, nodes, costs = centres[kept], sizes[kept], nodes[kept], costs[kept]
         partner = position[partner[kept]]
         progress(1 - (len(nodes) / len(firsts)) ** 2)
-    return _in_order(np.vstack(merges))
+    return in_order(np.vstack(merges))

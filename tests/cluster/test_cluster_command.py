@@ -131,7 +131,7 @@ def test_a_distance_table_that_cannot_fit_is_refused(induce, monkeypatch):
     assert "room for those of 100" in message and "--linkage ward" in message
     assert len(column(induce("cluster", "agnes", CUSTOMERS, "--linkage", "single").stdout)) == 120
     monkeypatch.setattr(agnes, "MAX_ROWS", 100)
-    assert "cluster kmeans" in induce("cluster", "agnes", CUSTOMERS, status=2).stderr
+    assert "kmeans" in induce("cluster", "agnes", CUSTOMERS, status=2).stderr
 
 
 @pytest.mark.parametrize(
