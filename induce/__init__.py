@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from induce.api.rules import Rules as Rules
     from induce.api.rules import build as build
     from induce.api.rules import describe as describe
+    from induce.api.rules import import_rules as import_rules
     from induce.api.rules import load as load
     from induce.api.rules import parse as parse
     from induce.api.searches import decode_number as decode_number
@@ -41,7 +42,7 @@ _NAMES = {
     "api.estimators": "InduceClassifier InduceRegressor",
     "api.clusters": "Clusters find_clusters generate_clusters",
     "api.networks": "Memory Network load_network store_patterns train_network train_perceptron",
-    "api.rules": "Rules build describe load parse",
+    "api.rules": "Rules build describe import_rules load parse",
     "api.searches": "decode_number find_tour make_number maximise measure_tour select_attributes",
     "errors": "InduceError",
     "infer.consultation": "Consultation",

@@ -24,8 +24,9 @@ MAY_IMPORT = {
     "genetic": LEARNING,
     "neural": LEARNING,
     "cluster": LEARNING,
+    "importing": FOR_RULES | {"verify"},
     "fuzzy": {"tables"},
-    "api": LEARNING | {"upkeep", "report", "verify", "export", "genetic", "neural", "cluster"},
+    "api": LEARNING | {"importing", "upkeep", "report", "verify", "export", "genetic", "neural", "cluster"},
 }
 
 

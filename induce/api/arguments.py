@@ -8,7 +8,7 @@ from typing import Any
 
 from induce.api.frames import sheet_of
 from induce.errors import InduceError, for_python, option
-from induce.tables.reading import read_table
+from induce.importing.recognising import read_examples
 from induce.tables.sheet import Sheet
 from induce.tables.table import ReadOptions, Table
 from induce.tables.typing import table_of
@@ -40,7 +40,7 @@ def path_or_sheet(data: Any, reading: ReadOptions) -> str | Sheet:
 
 def table_in(data: Any, reading: ReadOptions) -> Table:
     given = path_or_sheet(data, reading)
-    return read_table(given, reading) if isinstance(given, str) else table_of(given, reading)
+    return read_examples(given, reading) if isinstance(given, str) else table_of(given, reading)
 
 
 def writable(path: Path, force: bool) -> str:

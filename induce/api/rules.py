@@ -11,6 +11,7 @@ from induce.assess.watching import drift_warnings, weight_columns
 from induce.errors import InduceError
 from induce.export.targets import exported, options_for
 from induce.files import replacing
+from induce.importing.remarks import remarks_on
 from induce.infer.cases import Cases, score_goals, wanted_columns
 from induce.infer.consultation import Answer, Consultation
 from induce.infer.engine import Engine, engines_for
@@ -237,8 +238,17 @@ def describe(data: Any, target: str | int | None = None, *, reading: ReadOptions
 
 
 def load(path: Path, encoding: str | None = None) -> Rules:
-    """Read a `.kb` file, or the JSON that `induce export` writes."""
-    return Rules(open_kb(os.fspath(path), encoding))
+    """Read a `.kb` file, a DMN model, or the JSON that `induce export` writes."""
+    warn(remarks_on(stored := open_kb(os.fspath(path), encoding)))
+    return Rules(stored)
+
+
+def import_rules(path: Path, target: str | None = None, *, reading: ReadOptions = PLAIN_READING) -> Rules:
+    """Read a DMN model or a sheet of decision tables, as `induce import` does. `target` is its `--class`."""
+    from induce.importing.importer import import_tables
+
+    warn(remarks_on(stored := import_tables(os.fspath(path), with_target(reading, target))))
+    return Rules(stored)
 
 
 def parse(text: str) -> Rules:

@@ -11,6 +11,7 @@ from induce.cli.options import FILE, output_options, table_options
 from induce.cli.plotting import plot_option
 from induce.errors import InduceError
 from induce.files import STANDARD_STREAM
+from induce.importing.recognising import read_examples
 from induce.kb.writer import kb_text
 from induce.learn.building import Model, build_model
 from induce.learn.methods import METHODS
@@ -18,7 +19,7 @@ from induce.learn.record import recorded
 from induce.learn.settings import Settings
 from induce.learn.summary import model_tree_lines, summary, tree_text
 from induce.learn.suspicions import suspicions
-from induce.tables.reading import input_paths, read_table
+from induce.tables.reading import input_paths
 from induce.tables.table import ReadOptions, Table
 from induce.words import count
 
@@ -113,7 +114,7 @@ def build(
         run_dialogue(reading, settings, force)
         return
     streams.claim_outputs([output, tree_file, plot], input_paths(table), force)
-    cases = read_table(table, reading)
+    cases = read_examples(table, reading)
     model = learn(cases, settings, trace)
     if plot:
         _draw(model, cases, plot)

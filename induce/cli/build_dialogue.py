@@ -5,11 +5,12 @@ import os
 from induce.cli import streams
 from induce.cli.build import learn
 from induce.errors import InduceError
+from induce.importing.recognising import read_examples
 from induce.kb.writer import kb_text
 from induce.learn.record import recorded
 from induce.learn.settings import Settings
 from induce.learn.summary import summary, tree_text
-from induce.tables.reading import input_paths, read_table
+from induce.tables.reading import input_paths
 from induce.tables.table import ReadOptions
 
 
@@ -38,7 +39,7 @@ def run_dialogue(reading: ReadOptions, settings: Settings, force: bool) -> None:
         while path := _ask_path("Example File (Press <ENTER> to quit.) :"):
             inputs += input_paths(path)
             try:
-                table = read_table(path, reading)
+                table = read_examples(path, reading)
                 model = learn(table, settings)
             except InduceError as fault:
                 streams.show(f"error: {fault}")

@@ -14,6 +14,7 @@ from induce.cli.interview import Abandoned, discuss, interview
 from induce.cli.options import FILE, goal_option, json_option, output_options, table_options
 from induce.errors import InduceError
 from induce.files import STANDARD_STREAM, decode, read_bytes, source_name
+from induce.importing.remarks import remarks_on
 from induce.infer.consultation import Consultation
 from induce.infer.verdicts import result_facts, verdict
 from induce.kb.parser import MAX_KB_BYTES
@@ -25,7 +26,9 @@ from induce.words import count, on_lines, quoted
 if TYPE_CHECKING:
     from induce.tables.table import Table
 
-_LIKE_RULES = re.compile(rb"(?im)\A\W*?\{|^[ \t\d]*(?:then|otherwise|let|add|include)[ \t].*[\r\n]+[ \t]*\.\s*$")
+_LIKE_RULES = re.compile(
+    rb"(?im)\A\W*?(?:\{|<\?xml)|^[ \t\d]*(?:then|otherwise|let|add|include)[ \t].*[\r\n]+[ \t]*\.\s*$"
+)
 
 
 def _open(path: str, reading: ReadOptions) -> tuple[Stored, "Table | None"]:
@@ -33,15 +36,16 @@ def _open(path: str, reading: ReadOptions) -> tuple[Stored, "Table | None"]:
     from induce.tables.reading import open_source, table_from
 
     extension = os.path.splitext(path := find_kb(path))[1].lower()
-    if extension in (".kb", ".json"):
+    if extension in (".kb", ".json", ".dmn", ".xml"):
         return stored_in(read_bytes(path, MAX_KB_BYTES), path, reading.encoding), None
     source = open_source(path, reading)
     if not reading.format and extension not in BY_EXTENSION and _LIKE_RULES.search(source.content[:100_000]):
         return stored_in(source.content, path, reading.encoding), None
     from induce.cli.build import learn
+    from induce.importing.recognising import examples_only
     from induce.learn.settings import Settings
 
-    table = table_from(source, reading)
+    table = table_from(examples_only(source, reading), reading)
     kb = learn(table, Settings()).kb
     streams.say(f"{table.overview}. Learned {count(kb.rule_count, 'rule')}.")
     return Stored(kb, None, [source.path]), table
@@ -137,8 +141,10 @@ def consult(
     streams.claim_outputs(
         [output, save], [find_kb(source), *input_paths(source), replay, examples, STANDARD_STREAM], force
     )
-    (kb, _, paths), table = _open(source, reading)
-    streams.claim_outputs([output, save], paths, force=True)
+    stored, table = _open(source, reading)
+    kb = stored.kb
+    streams.claim_outputs([output, save], stored.paths, force=True)
+    streams.warn(*remarks_on(stored))
     menus = {column.name: column.values for column in table.attributes} if table else None
     goals = [kb.choose_goal(goal)] if goal else list(kb.goals)
     session = Consultation(kb, goals[0], _saved_answers(replay) if replay else {}, menus)
@@ -175,7 +181,7 @@ def consult(
     try:
         conclude()
         if streams.is_interactive() or (not sys.stdin.isatty() and _more_input_waits()):
-            discuss(session, goals, conclude, tell, examples or (paths[0] if table else None), reading)
+            discuss(session, goals, conclude, tell, examples or (stored.paths[0] if table else None), reading)
     except Abandoned as reason:
         streams.show(str(reason))
         results.clear()

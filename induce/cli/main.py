@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib import import_module
+from keyword import iskeyword
 
 import click
 
@@ -22,6 +23,7 @@ COMMANDS = {
     "report": "Write one page about a knowledge base, for a manager or a regulator.",
     "check": "Find gaps, dead rules and other faults in a knowledge base.",
     "diff": "Show where two knowledge bases conclude differently.",
+    "import": "Turn DMN or a spreadsheet of decision tables into rules.",
     "export": "Write the rules as Python, SQL, a web page, a picture and more.",
     "ga": "Search with a genetic algorithm.",
     "net": "Train and use neural networks.",
@@ -39,7 +41,8 @@ class _Commands(click.Group):
             if not ctx.resilient_parsing and (close := nearest(cmd_name, COMMANDS)):
                 ctx.fail(f"No such command {cmd_name!r}. Did you mean {close!r}?")
             return None
-        command: click.Command = getattr(import_module(f"induce.cli.{cmd_name}"), cmd_name)
+        name = cmd_name + "_" * iskeyword(cmd_name)
+        command: click.Command = getattr(import_module(f"induce.cli.{name}"), name)
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

@@ -12,6 +12,7 @@ from induce.cli import streams
 from induce.cli.options import FILE, goal_option, output_options, table_options
 from induce.errors import InduceError
 from induce.files import STANDARD_STREAM
+from induce.importing.remarks import remarks_on
 from induce.infer.cases import Cases, score_goals, wanted_columns
 from induce.infer.engine import Engine
 from induce.infer.results import as_people_write, engines_for, result_columns
@@ -78,6 +79,7 @@ def predict(
             ready.set_result(engines)
         sheet = early.result() if early else read_sheet(table, reading, True, wanted())
     streams.claim_outputs([output], stored.paths, force=True)
+    streams.warn(*remarks_on(stored))
     goals = score_goals(engines, sheet, reading)
     streams.warn(*dict.fromkeys(notice for cases in goals for notice in cases.notices))
     streams.write_table(sheet, list(map(as_people_write, result_columns(goals, explain, probabilities))), output)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from induce.kb.formula import Formula, names_in
 from induce.values import Kind
+from induce.words import quoted
 
 
 class Op(Enum):
@@ -73,6 +74,15 @@ class Amount:
 Conclusion = str | Formula | Amount
 
 
+class Origin(NamedTuple):
+    """Where in a decision model a rule stood."""
+
+    decision: str
+    row: int | None
+    policy: str = ""
+    """Is "unique" or "any", if its table forbids other rows to hold with it."""
+
+
 class Rule(NamedTuple):
     """If all `conditions` hold, `attribute` gets the `conclusion`. `Otherwise`, `Let` and `Add` have no conditions."""
 
@@ -88,6 +98,7 @@ class Rule(NamedTuple):
     """A rule with several conclusions is held as one Rule for each, and this marks those after the first."""
     unmeasured: bool = False
     """Whether it was added to learned rules, or changed, since their evidence was counted. It has no confidence."""
+    origin: Origin | None = None
 
     @property
     def formula(self) -> Formula | None:
@@ -140,6 +151,9 @@ class Rule(NamedTuple):
     @property
     def label(self) -> str:
         """How messages name it, after the word "rule"."""
+        if self.origin:
+            decision, row, _ = self.origin
+            return f"{self.number} ({'in' if row is None else f'row {row} of'} {quoted(decision)})"
         return f"{self.number} of {self.file}" if self.file else str(self.number)
 
 

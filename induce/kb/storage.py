@@ -1,6 +1,8 @@
 """Knowledge bases in files."""
 
 import os
+import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from induce.files import STANDARD_STREAM, decode, read_bytes, source_name
@@ -10,6 +12,8 @@ from induce.kb.model import KnowledgeBase
 from induce.kb.parser import MAX_KB_BYTES, assemble
 from induce.kb.writer import kb_text, string_text
 
+_OPENS_AS_XML = re.compile(rb"[\s\x80-\xff]*<(?:\?xml|!|(?:\w+:)?definitions)")
+
 
 class Stored(NamedTuple):
     kb: KnowledgeBase
@@ -17,6 +21,9 @@ class Stored(NamedTuple):
     """None unless it was `.kb` text."""
     paths: list[str]
     """Every file that was read for it."""
+    text: str = ""
+    """For imported tables, the rules with the tables' descriptions as comments."""
+    notices: Sequence[str] = ()
 
 
 def find_kb(path: str) -> str:
@@ -31,8 +38,18 @@ def stored_in_text(text: str, source: str = "the knowledge base", path: str = ST
     return Stored(kb, document, [path if path == STANDARD_STREAM else os.path.abspath(path), *included])
 
 
+def is_xml(content: bytes, path: str) -> bool:
+    return path.lower().endswith(".dmn") or _OPENS_AS_XML.match(content[:1000].replace(b"\0", b"")) is not None
+
+
 def stored_in(content: bytes, path: str, encoding: str | None = None) -> Stored:
     source = source_name(path)
+    if is_xml(content, path):
+        from induce.kb.formats.decisions.dmn import read_dmn
+        from induce.kb.formats.decisions.translation import translate
+
+        kb, text, notices = translate(read_dmn(content, source))
+        return Stored(kb, None, [path], text, notices)
     text = decode(content, source, encoding)
     if text.lstrip().startswith("{"):
         from induce.kb.formats.json import parse_json_kb
@@ -51,9 +68,9 @@ def load_kb(path: str, encoding: str | None = None) -> KnowledgeBase:
 
 def text_for(stored: Stored, path: str | None = None) -> str:
     """Its text as it was written, with what it includes named from `path`. Without a path, that is written out."""
-    kb, document, paths = stored
+    kb, document, paths = stored[:3]
     if document is None or (path is None and len(paths) > 1):
-        return kb_text(kb)
+        return stored.text or kb_text(kb)
     old, new = (os.path.dirname(os.path.abspath(it)) for it in (paths[0], path or paths[0]))
     moved = {}
     for position, entry in enumerate(document.entries):

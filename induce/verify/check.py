@@ -6,6 +6,7 @@ from induce.verify.encoding import subgoals_first
 from induce.verify.findings import Finding, rules_text
 from induce.verify.firing import Firing
 from induce.verify.gaps import Gaps
+from induce.verify.policies import forbidden_overlaps
 from induce.verify.prover import Prover
 from induce.words import quoted
 
@@ -31,7 +32,9 @@ def check(kb: KnowledgeBase, effort: float = 1.0, goal: str | None = None) -> li
     # A rule with several conclusions is impossible once for each.
     findings += dict.fromkeys(finding for name in kb.rules_for for finding in dead.get(name, ()))
     prover.renew()
-    findings += firing.overlaps()
+    findings += (forbidden := forbidden_overlaps(kb, effort))
+    reported = {finding.rules for finding in forbidden if finding.rules}
+    findings += [finding for finding in firing.overlaps() if finding.rules not in reported]
     prover.renew()
     findings += [finding for name in goals if name not in circular for finding in gaps.of(name)]
     for name in kb.rules_for:

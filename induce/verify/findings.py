@@ -24,10 +24,12 @@ class Finding(NamedTuple):
     line: int | None = None
     file: str | None = None
     """The included file that the line is in, if any."""
+    forbidden: bool | None = None
+    """True for an overlap that the hit policy of an imported table rules out."""
 
     @property
     def is_fault(self) -> bool:
-        return self.kind not in HARMLESS
+        return self.kind not in HARMLESS or bool(self.forbidden)
 
 
 def about(rules: Sequence[Rule], kind: str, message: str, example: Example | None = None) -> Finding:

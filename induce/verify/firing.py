@@ -83,6 +83,9 @@ class Firing:
             return None
         if not rivals or not self._fires(rule):
             return about([rule], "impossible", f"the conditions of rule {rule.label} can never all hold")
+        if rule.origin and rule.origin.row is None:
+            # A complete table may still have a default, for the nulls that DMN lets through.
+            return None
         hiders = self._hiders(rule, rivals)
         shared = any(it.continues and (it.file, it.number) == (rule.file, rule.number) for it in self.kb.rules)
         what = f"conclude {quoted(rule.attribute)}" if shared else "fire"

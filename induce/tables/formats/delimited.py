@@ -240,3 +240,9 @@ def read_delimited(
         sheet = sheet_of_records(records, header, source, to_score, written_out)
     sheet.separator = separator
     return sheet
+
+
+def delimited_records(text: str, source: str) -> tuple[str, list[Record]]:
+    """The separator and every row as it stands, for a sheet that is not one table of cases."""
+    separator, _ = _head(text, source, _SEPARATORS, 1)
+    return separator, [it for it in _all_records(text, separator, source, 1) if it.line > text.startswith("sep=")]

@@ -3,7 +3,8 @@
 import io
 import re
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from datetime import date, datetime, time, timedelta
 from typing import Any
 
@@ -53,6 +54,9 @@ class _Workbook:
         self.content, self.source = content, source
         self.book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         self.names = self.book.sheet_names
+        shown_kind = (SheetVisibleEnum.Visible, SheetTypeEnum.WorkSheet)
+        shown_names = [it.name for it in self.book.sheets_metadata if (it.visible, it.typ) == shown_kind]
+        self.visible = shown_names or self.names[:1]
 
     def _rows(self, name: str) -> dict[int, list[Any]]:
         """The rows that hold anything, by their number from 0, with their cells as they are shown."""
@@ -101,8 +105,7 @@ class _Workbook:
 
     def likeliest(self, columns: Iterable[str]) -> tuple[str, list[Record]]:
         """The first visible sheet with a model's columns; without a model, the first that is not just a few notes."""
-        shown_kind = (SheetVisibleEnum.Visible, SheetTypeEnum.WorkSheet)
-        visible = [it.name for it in self.book.sheets_metadata if (it.visible, it.typ) == shown_kind] or self.names[:1]
+        visible = self.visible
         wanted = set(columns) if len(visible) > 1 else set()
         sheets, faults = {}, {}
         for name in visible:
@@ -135,20 +138,33 @@ def _columns_among(records: list[Record], wanted: set[str]) -> int:
     )
 
 
-def read_workbook(content: bytes, source: str, options: ReadOptions, to_score: bool, wanted: Iterable[str]) -> Sheet:
+@contextmanager
+def _opened(content: bytes, source: str) -> Iterator[_Workbook]:
     try:
         workbook = _Workbook(content, source)
         if not workbook.names:
             raise InduceError("this workbook has no sheets", source)
+        yield workbook
+    except (CalamineError, zlib.error, *DAMAGE) as fault:
+        raise InduceError(f"cannot be read as a workbook: {fault}", source) from None
+
+
+def read_workbook(content: bytes, source: str, options: ReadOptions, to_score: bool, wanted: Iterable[str]) -> Sheet:
+    with _opened(content, source) as workbook:
         if options.sheet is None:
             name, records = workbook.likeliest(wanted)
         else:
             records = workbook.records(name := workbook.named(str(options.sheet)))
-    except (CalamineError, zlib.error, *DAMAGE) as fault:
-        raise InduceError(f"cannot be read as a workbook: {fault}", source) from None
     header = find_header(records[:HEAD_ROWS], source, options.header_rows, to_score)
     sheet = sheet_of_records(records, header, source, to_score)
     if options.sheet is None and len(workbook.names) > 1:
         others = listing(quoted(other) for other in workbook.names if other != name)
         sheet.notices.append(Layout(f"read the sheet {quoted(name)}, not {others}; {option('sheet')} chooses another"))
     return sheet
+
+
+def workbook_records(content: bytes, source: str, options: ReadOptions) -> dict[str, list[Record]]:
+    """Every row as it stands, of each visible sheet or of the one that was asked for."""
+    with _opened(content, source) as workbook:
+        names = workbook.visible if options.sheet is None else [workbook.named(str(options.sheet))]
+        return {name: workbook.records(name) for name in names}

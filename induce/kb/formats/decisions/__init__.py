@@ -1,0 +1,1 @@
+"""Decision tables, as DMN and as sheets, and their translation into rules."""
