@@ -37,6 +37,11 @@ def for_python(message: str) -> str:
     return _OPTION.sub(keyword, message)
 
 
+def without_passwords(text: str) -> str:
+    """An address may have been given where a file was meant. Any part of it could be a password, so all of it goes."""
+    return re.sub(r"(?s)(?<=[a-zA-Z0-9])://(?!/).*[@=].*", "://...", text)
+
+
 class InduceError(Exception):
     """Bad input or usage, explained in words that say how to mend it."""
 
@@ -48,6 +53,7 @@ class InduceError(Exception):
         column: int | None = None,
         excerpt: str | None = None,
     ) -> None:
+        source = source and without_passwords(source)
         self.cause, self.source, self.line, self.column = cause, source, line, column
         place = [source, line and f"line {line}", column and f"column {column}"]
         where = ", ".join(part for part in place if part)

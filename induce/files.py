@@ -37,7 +37,7 @@ def _is_plain_utf8(content: bytes) -> bool:
     return b"\0" not in content and b"\x1b" not in content and content.decode(errors="ignore").encode() == content
 
 
-def decode(content: bytes, source: str, encoding: str | None = None, mend: str = "") -> str:
+def decode(content: bytes, source: str, encoding: str | None = None, mend: str = "", first_line: int = 1) -> str:
     """One `encoding` serves all the files of a command, so it applies to those that are not UTF-8."""
     try:
         if encoding and codecs.lookup(encoding) and _is_plain_utf8(content):
@@ -46,7 +46,7 @@ def decode(content: bytes, source: str, encoding: str | None = None, mend: str =
     except LookupError:
         raise InduceError(f"{option('encoding', encoding)} names no known text encoding") from None
     except UnicodeError as fault:
-        line = content.count(b"\n", 0, getattr(fault, "start", 0)) + 1
+        line = content.count(b"\n", 0, getattr(fault, "start", 0)) + first_line
         mend = mend or f"name its encoding, as in {option('encoding', 'cp1252')} or {option('encoding', 'utf-16')}"
         raise InduceError(f"this is not {encoding or 'UTF-8'} text; {mend}", source, line) from None
 

@@ -21,12 +21,13 @@ MAY_IMPORT = {
     "upkeep": FOR_RULES | {"learn"},
     "verify": FOR_RULES,
     "export": FOR_RULES,
+    "sources": LEARNING | {"export", "importing"},
     "genetic": LEARNING,
     "neural": LEARNING,
     "cluster": LEARNING,
     "importing": FOR_RULES | {"verify"},
     "fuzzy": {"tables"},
-    "api": LEARNING | {"importing", "upkeep", "report", "verify", "export", "genetic", "neural", "cluster"},
+    "api": LEARNING | {"sources", "importing", "upkeep", "report", "verify", "export", "genetic", "neural", "cluster"},
 }
 
 

@@ -1,13 +1,16 @@
 """Learning, loading and using rules from Python."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Generator, Mapping, Sequence
+from contextlib import closing
 from typing import TYPE_CHECKING, Any
+
+import polars as pl
 
 from induce.api.arguments import PLAIN_READING, Path, path_or_sheet, table_in, warn, with_target, writable
 from induce.api.arguments import InduceWarning as InduceWarning
 from induce.api.frames import class_type_of, like, sheet_of, text_of, with_class_type
-from induce.assess.watching import drift_warnings, weight_columns
+from induce.assess.watching import weight_columns
 from induce.errors import InduceError
 from induce.export.targets import exported, options_for
 from induce.files import replacing
@@ -21,9 +24,14 @@ from induce.kb.storage import Stored, open_kb, stored_in_text, text_for
 from induce.learn.building import build_model
 from induce.learn.record import history, recorded
 from induce.learn.settings import Settings
+from induce.learn.source import Source
 from induce.learn.suspicions import suspicions
+from induce.sources.opening import open_cases
+from induce.sources.scoring import Scoring
 from induce.tables.describing import Description, describe_sheet, describe_source
 from induce.tables.reading import open_source
+from induce.tables.sheet import Sheet
+from induce.tables.stores import Ask, open_store
 from induce.tables.table import ReadOptions, Table, listed
 from induce.words import Matcher, count
 
@@ -36,19 +44,26 @@ if TYPE_CHECKING:
     from induce.verify.trials import Changes
 
 
-def score_data(engines: Sequence[Engine], data: Any, reading: ReadOptions, watch: bool = False) -> list[Cases]:
-    # Columns that the rules never test need not even be converted.
+def _sheets(data: Any, engines: Sequence[Engine], reading: ReadOptions) -> Generator[Sheet]:
     wanted = wanted_columns(engines)
+    if isinstance(data, str | os.PathLike):
+        with open_store(os.fspath(data), reading) as store:
+            yield from store.batches(Ask(verbatim=True, to_score=True, wanted=wanted))
+        return
+    # Columns that the rules never test need not even be converted.
     named = [
         *wanted,
         *weight_columns(engines, reading),
         *(name for it in (reading.ignore, reading.nominal, reading.numeric) for name in listed(it)),
     ]
     matchers = [Matcher([name]) for name in named]
-    sheet = sheet_of(data, reading, lambda name: any(it.find(name) for it in matchers), wanted)
+    yield sheet_of(data, reading, lambda name: any(it.find(name) for it in matchers))
+
+
+def score_data(engines: Sequence[Engine], frame: Any, reading: ReadOptions) -> list[Cases]:
+    (sheet,) = _sheets(frame, engines, reading)
     goals = score_goals(engines, sheet, reading)
     warn(dict.fromkeys(notice for cases in goals for notice in cases.notices))
-    warn(drift_warnings(goals, sheet, reading) if watch else ())
     return goals
 
 
@@ -100,8 +115,12 @@ class Rules:
         reading: ReadOptions = PLAIN_READING,
     ) -> Any:
         """The columns that `induce predict` adds: a pandas frame for a pandas frame, and a polars one for the rest."""
-        goals = score_data(engines_for(self.kb, goal), data, reading, watch=True)
-        columns = result_columns(goals, explain, probabilities)
+        scoring, batches = Scoring(engines := engines_for(self.kb, goal), reading), []
+        with closing(_sheets(data, engines, reading)) as sheets:
+            for _, goals in scoring.scored(sheets):
+                batches.append(result_columns(goals, explain, probabilities))
+        warn([*scoring.notices, *scoring.watch.warnings()])
+        columns = [pl.concat(parts) for parts in zip(*batches, strict=True)]
         for cases in goals:
             name = cases.scores.run.engine.goal
             if cases.scores.classes and name not in self.kb.collected:
@@ -188,8 +207,10 @@ class Rules:
         return found
 
 
-def learn_from(table: Table, settings: Settings, reading: ReadOptions = PLAIN_READING) -> Rules:
-    model = build_model(table, settings)
+def learn_from(
+    table: Table, settings: Settings, reading: ReadOptions = PLAIN_READING, source: Source | None = None
+) -> Rules:
+    model = build_model(source or table, settings)
     warn([*table.notices, *suspicions(table), *model.warnings])
     return Rules(recorded(model, table, settings, reading))
 
@@ -217,9 +238,11 @@ def build(
     reading = with_target(reading, target)._replace(weight=weight or reading.weight)
     risk = risk if risk is None or isinstance(risk, bool) else text_of(risk)
     controls = max_rules, max_depth, effort, balance, seed, risk, miss_cost, question_costs
-    rules = learn_from(
-        table_in(data, reading), Settings(method, exact, *controls, listed(increasing), listed(decreasing)), reading
-    )
+    settings = Settings(method, exact, *controls, listed(increasing), listed(decreasing))
+    if isinstance(data, str | os.PathLike):
+        with open_cases(os.fspath(data), reading, settings) as cases:
+            return learn_from(cases.table, settings, reading, cases.source)
+    rules = learn_from(table_in(data, reading), settings, reading)
     rules._class_type = class_type_of(data, rules.kb.goals[0])
     return rules
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cached_property
 
 import numpy as np
 
 from induce.assess.drift import Drift, drift_in
 from induce.assess.evidence import Learned, learned_part
-from induce.assess.tallies import Tallies, tally
+from induce.assess.tallies import Tallies, summed, tally
 from induce.errors import InduceError
 from induce.infer.cases import Cases
 from induce.infer.engine import Engine
@@ -25,6 +26,7 @@ FEWEST_FOR_A_WARNING = 50
 """Fewer rows than this are often picked by hand, and are no sample of anything."""
 _MOST_ROWS_WATCHED = 50_000
 """A sample of this many shows any drift that matters, and keeps scoring fast."""
+_MOST_ROWS_OF_A_BATCH = 10_000
 _MOST_TOLD = 2
 
 
@@ -33,7 +35,7 @@ class Drifted(Notice):
 
 
 def weight_columns(engines: Sequence[Engine], reading: ReadOptions) -> list[str]:
-    """The columns that `drift_warnings` may read, besides those that the rules need."""
+    """The columns that a `Watch` may read, besides those that the rules need."""
     names = [reading.weight]
     with suppress(InduceError):
         names += [
@@ -75,16 +77,36 @@ def brief(drift: list[Drift]) -> list[Notice]:
     return [Drifted(f"drift: {told}{more}")] * bool(drift)
 
 
-def drift_warnings(goals: list[Cases], sheet: Sheet, reading: ReadOptions) -> list[Notice]:
-    """At most one for each goal. No right answers are needed."""
-    found = []
-    for cases in goals if len(sheet) >= FEWEST_FOR_A_WARNING else ():
-        # Scoring needs neither the weights nor the record of the learning, so a fault in them must not stop it.
-        with suppress(InduceError):
-            if learned := learned_part(cases.scores.run.engine):
-                weights = weights_in(sheet, reading, learned) if learned.is_weighted else None
+class Watch:
+    """Is shown the rows as they are scored, a batch at a time. No right answers are needed."""
+
+    def __init__(self, engines: Sequence[Engine], reading: ReadOptions) -> None:
+        self._engines, self._reading, self._rows = engines, reading, 0
+        self._tallies: dict[int, Tallies] = {}
+
+    @cached_property
+    def _learned(self) -> dict[int, Learned]:
+        """By the goal's position. Scoring needs neither this nor the weights, so a fault in them must not stop it."""
+        found = {}
+        for position, engine in enumerate(self._engines):
+            with suppress(InduceError):
+                if learned := learned_part(engine):
+                    found[position] = learned
+        return found
+
+    def see(self, goals: list[Cases], sheet: Sheet) -> None:
+        self._rows += len(sheet)
+        if not len(sheet) or self._rows < FEWEST_FOR_A_WARNING:
+            return
+        most_rows = _MOST_ROWS_OF_A_BATCH if sheet.whole else _MOST_ROWS_WATCHED
+        for at, learned in self._learned.items():
+            with suppress(InduceError):
+                weights = weights_in(sheet, self._reading, learned) if learned.is_weighted else None
                 if weights is not None or not learned.is_weighted:
-                    found += brief(
-                        drift_in(learned, learned_tallies(learned, cases, weights, None, _MOST_ROWS_WATCHED))
-                    )
-    return list(dict.fromkeys(found))
+                    new = learned_tallies(learned, goals[at], weights, None, most_rows)
+                    self._tallies[at] = summed(self._tallies[at], new) if at in self._tallies else new
+
+    def warnings(self) -> list[Notice]:
+        """At most one for each goal."""
+        found = (brief(drift_in(self._learned[at], tallies)) for at, tallies in self._tallies.items())
+        return list(dict.fromkeys(notice for notices in found for notice in notices))

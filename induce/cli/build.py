@@ -11,14 +11,15 @@ from induce.cli.options import FILE, output_options, table_options
 from induce.cli.plotting import plot_option
 from induce.errors import InduceError
 from induce.files import STANDARD_STREAM
-from induce.importing.recognising import read_examples
 from induce.kb.writer import kb_text
 from induce.learn.building import Model, build_model
 from induce.learn.methods import METHODS
 from induce.learn.record import recorded
 from induce.learn.settings import Settings
+from induce.learn.source import Source
 from induce.learn.summary import model_tree_lines, summary, tree_text
 from induce.learn.suspicions import suspicions
+from induce.sources.opening import open_cases
 from induce.tables.reading import input_paths
 from induce.tables.table import ReadOptions, Table
 from induce.words import count
@@ -26,14 +27,14 @@ from induce.words import count
 _TREE_LINES_SHOWN = 40
 
 
-def learn(table: Table, settings: Settings, trace: bool = False) -> Model:
+def learn(table: Table, settings: Settings, trace: bool = False, source: Source | None = None) -> Model:
     streams.warn(*table.notices, *suspicions(table))
     if trace:
-        model = build_model(table, settings, trace=streams.show)
+        model = build_model(source or table, settings, trace=streams.show)
         streams.show()
     else:
         with streams.progress_bar("Learning") as progress:
-            model = build_model(table, settings, progress)
+            model = build_model(source or table, settings, progress)
     streams.warn(*model.warnings)
     return model
 
@@ -114,8 +115,8 @@ def build(
         run_dialogue(reading, settings, force)
         return
     streams.claim_outputs([output, tree_file, plot], input_paths(table), force)
-    cases = read_examples(table, reading)
-    model = learn(cases, settings, trace)
+    with open_cases(table, reading, settings, streams.watcher()) as (cases, source):
+        model = learn(cases, settings, trace, source)
     if plot:
         _draw(model, cases, plot)
     results = {tree_file: tree_text(model)} if tree_file else {}

@@ -50,12 +50,14 @@ def _run_table(
     output: str | None,
 ) -> None:
     # These load polars, which a single case should not wait for.
-    from induce.fuzzy.scoring import TableRun
-    from induce.tables.batches import read_batches
+    from induce.fuzzy.scoring import BATCH_BYTES, TableRun
+    from induce.tables.stores import Ask, open_store
     from induce.tables.writing import scored_file
 
     run = TableRun(controller, given, reading, explain)
-    streams.write(scored_file(run.scored(read_batches(path, reading, wanted=controller.needed)), output), output)
+    with open_store(path, reading, streams.watcher()) as store:
+        sheets = store.batches(Ask(True, True, controller.needed, size=BATCH_BYTES), "Evaluating")
+        streams.write(scored_file(run.scored(sheets), output), output)
     streams.say(f"Evaluated {count(run.rows, 'row')}.")
     streams.warn(*run.warnings())
 

@@ -10,7 +10,7 @@ from keyword import iskeyword
 
 import click
 
-from induce.errors import InduceError, for_command
+from induce.errors import InduceError, for_command, without_passwords
 from induce.words import nearest, printable
 
 COMMANDS = {
@@ -65,6 +65,10 @@ def _clear_exits(ctx: click.Context) -> Iterator[None]:
         yield
     except InduceError as fault:
         _stop(ctx, 2, f"error: {for_command(fault.message)}")
+    except click.UsageError as fault:
+        if (message := without_passwords(fault.format_message())) != fault.format_message():
+            raise click.UsageError(message, fault.ctx) from None
+        raise
     except KeyboardInterrupt:
         _stop(ctx, 130, "\nInterrupted.")
     except MemoryError:

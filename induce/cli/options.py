@@ -69,6 +69,8 @@ _table_options = together(
     click.option("--sheet", metavar="NAME", help="The sheet of a workbook, by name or number."),
     click.option("--decimal", type=click.Choice(["point", "comma"]), help="The decimal mark, if 1,234 is ambiguous."),
     click.option("--dates", type=click.Choice(["dmy", "mdy"]), help="Day or month first, if 03/04/2024 is ambiguous."),
+    click.option("--table", "table_name", metavar="NAME", help="The table or view, if TABLE is a database's address."),
+    click.option("--query", metavar="SQL", help="A SELECT statement, in place of --table."),
 )
 
 
@@ -77,7 +79,9 @@ def table_options(command: Command) -> Command:
 
     @wraps(command)
     def gathered(**arguments: Any) -> Any:
-        reading = ReadOptions(**{name: arguments.pop(name) for name in ReadOptions._fields})
+        # To a command, `table` is its argument TABLE.
+        given = {name: arguments.pop("table_name" if name == "table" else name) for name in ReadOptions._fields}
+        reading = ReadOptions(**given)
         return command(reading=reading, **arguments)
 
     return _table_options(gathered)

@@ -2,34 +2,41 @@
 
 import os
 from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
+from contextlib import ExitStack
 
 import click
-import numpy as np
 
-from induce.assess.watching import drift_warnings
 from induce.cli import streams
 from induce.cli.options import FILE, goal_option, output_options, table_options
 from induce.errors import InduceError
 from induce.files import STANDARD_STREAM
 from induce.importing.remarks import remarks_on
-from induce.infer.cases import Cases, score_goals, wanted_columns
-from induce.infer.engine import Engine
-from induce.infer.results import as_people_write, engines_for, result_columns
+from induce.infer.cases import wanted_columns
+from induce.infer.engine import Engine, engines_for
+from induce.infer.results import as_people_write, result_columns
 from induce.kb.storage import find_kb, open_kb
-from induce.tables.reading import input_paths, read_sheet
+from induce.sources.scoring import Scoring
+from induce.tables.reading import input_paths
 from induce.tables.sheet import Sheet
+from induce.tables.stores import Ask, open_store
 from induce.tables.table import ReadOptions
-from induce.words import count, on_lines, quoted
+from induce.tables.writing import scored_file
+from induce.words import count
 
 
-def _report(sheet: Sheet, goals: list[Cases]) -> None:
-    guesses = int(np.any([cases.scores.guessed for cases in goals], 0).sum())
-    streams.say(f"Scored {count(len(sheet), 'row')}{f', {guesses:,} of them by a guess' if guesses else ''}.")
-    for cases in goals:
-        if lines := sheet.lines[~cases.scores.concluded].tolist():
-            about = f" about {quoted(cases.scores.run.engine.goal)}" if len(goals) > 1 else ""
-            streams.warn(f"no conclusion{about} for {count(len(lines), 'row')} ({on_lines(lines)})")
+def _write(scoring: Scoring, sheets: Iterator[Sheet], explain: bool, probabilities: bool, output: str | None) -> None:
+    results = (
+        (sheet, list(map(as_people_write, result_columns(goals, explain, probabilities))))
+        for sheet, goals in scoring.scored(sheets)
+    )
+    try:
+        streams.write(scored_file(results, output), output)
+    finally:
+        streams.warn(*scoring.notices)
+    guesses = f", {scoring.guesses:,} of them by a guess" * bool(scoring.guesses)
+    streams.say(f"Scored {count(scoring.rows, 'row')}{guesses}.")
+    streams.warn(*scoring.left_open, *scoring.watch.warnings())
 
 
 @click.command()
@@ -68,20 +75,19 @@ def predict(
     def wanted() -> Iterator[str]:
         yield from wanted_columns(ready.result())
 
-    # polars reads the cases on other cores while Python parses the rules. A pipe could keep a thread waiting.
-    with ThreadPoolExecutor(1) as pool:
-        early = pool.submit(read_sheet, table, reading, True, wanted()) if os.path.isfile(table) else None
-        engines = []
+    with ExitStack() as stack:
+
+        def start_reading() -> Iterator[Sheet]:
+            store = stack.enter_context(open_store(table, reading, streams.watcher()))
+            return store.batches(Ask(verbatim=True, to_score=True, wanted=wanted()), "Scoring")
+
+        # polars reads the first cases while Python parses the rules. A pipe or a server could keep it waiting.
+        early, engines = start_reading() if os.path.isfile(table) else None, []
         try:
             stored = open_kb(kb, reading.encoding)
             engines = engines_for(stored.kb, goal)
         finally:
             ready.set_result(engines)
-        sheet = early.result() if early else read_sheet(table, reading, True, wanted())
-    streams.claim_outputs([output], stored.paths, force=True)
-    streams.warn(*remarks_on(stored))
-    goals = score_goals(engines, sheet, reading)
-    streams.warn(*dict.fromkeys(notice for cases in goals for notice in cases.notices))
-    streams.write_table(sheet, list(map(as_people_write, result_columns(goals, explain, probabilities))), output)
-    _report(sheet, goals)
-    streams.warn(*drift_warnings(goals, sheet, reading))
+        streams.claim_outputs([output], stored.paths, force=True)
+        streams.warn(*remarks_on(stored))
+        _write(Scoring(engines, reading), early or start_reading(), explain, probabilities, output)

@@ -2,8 +2,11 @@
 
 import os
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
+from threading import Lock
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -19,6 +22,8 @@ if TYPE_CHECKING:
 
     from induce.tables.sheet import Sheet
 
+_SECONDS_BEFORE_A_BAR = 0.7
+
 
 def is_quiet() -> bool:
     return bool(click.get_current_context().meta.get("quiet"))
@@ -26,6 +31,7 @@ def is_quiet() -> bool:
 
 def show(text: str = "", end: str = "\n", **style: Any) -> None:
     """Write to standard error, even under --quiet. `style` is that of `click.style`."""
+    _hide_bar()
     text = printable(for_command(text))
     if style and not os.environ.get("NO_COLOR"):
         text = click.style(text, **style)
@@ -96,10 +102,12 @@ def write(result: str | Iterable[bytes], path: str | None = None) -> None:
         with replacing(path, overwrite=path not in _vacancies()) as file:
             file.writelines(chunks)
         return
-    if sys.stdout.isatty():
-        chunks = (printable(chunk.decode(errors="replace")).encode() for chunk in chunks)
-    sys.stdout.buffer.writelines(chunks)
-    sys.stdout.buffer.flush()
+    for chunk in chunks:
+        if sys.stdout.isatty():
+            _hide_bar()
+            chunk = printable(chunk.decode(errors="replace")).encode()
+        sys.stdout.buffer.write(chunk)
+        sys.stdout.buffer.flush()
 
 
 def write_table(sheet: "Sheet", results: Sequence["pl.Series"], path: str | None = None) -> None:
@@ -120,36 +128,60 @@ def write_json(result: object, path: str | None = None) -> None:
     write(printable(json.dumps(result, ensure_ascii=False, allow_nan=False)) + "\n", path)
 
 
-@contextmanager
-def progress_bar(title: str, after_seconds: float = 0.7) -> Iterator[Progress]:
-    """A bar on a terminal, shown only once the work has gone on for a while."""
+class _Bar:
+    """The one line of progress on a terminal. It appears once the work has gone on for a while."""
+
+    def __init__(self) -> None:
+        self._since, self._lock = time.monotonic(), Lock()
+        self._shown: Any = None
+        self._task: tuple[str, bool] | None = None
+
+    def advance(self, task: str, share: float | None) -> None:
+        with self._lock:
+            if self._shown is None and time.monotonic() - self._since > _SECONDS_BEFORE_A_BAR:
+                import rich.console
+                import rich.progress
+
+                console = rich.console.Console(stderr=True)
+                self._shown = rich.progress.Progress(console=console, transient=True, redirect_stdout=False)
+                self._shown.start()
+            if self._shown is None:
+                return
+            if self._task != (task, share is None):
+                for earlier in self._shown.task_ids:
+                    self._shown.remove_task(earlier)
+                self._shown.add_task(task, total=None if share is None else 1)
+                self._task = task, share is None
+            self._shown.update(self._shown.task_ids[0], completed=share)
+
+    def hide(self) -> None:
+        with self._lock:
+            if self._shown is not None:
+                self._shown.stop()
+            self._since, self._shown, self._task = time.monotonic(), None, None
+
+
+def _hide_bar() -> None:
+    if (context := click.get_current_context(silent=True)) and (bar := context.meta.get("bar")):
+        bar.hide()
+
+
+def watcher() -> Callable[[str, float | None], None]:
+    """Takes what is being done, and the share of it that has been if that is known."""
+    context = click.get_current_context()
     if is_quiet() or not sys.stderr.isatty():
-        yield unwatched
-        return
-    import time
+        return lambda task, share: None
+    bar: _Bar = context.meta.setdefault("bar", _Bar())
+    context.call_on_close(bar.hide)
+    return bar.advance
 
-    started = time.monotonic()
-    bar = None
 
-    def advance(share: float) -> None:
-        nonlocal bar
-        if bar is None and time.monotonic() - started > after_seconds:
-            import rich.console
-            import rich.progress
-
-            bar = rich.progress.Progress(
-                console=rich.console.Console(stderr=True), transient=True, redirect_stdout=False
-            )
-            bar.add_task(title, total=1)
-            bar.start()
-        if bar:
-            bar.update(bar.task_ids[0], completed=share)
-
+@contextmanager
+def progress_bar(title: str) -> Iterator[Progress]:
     try:
-        yield advance
+        yield unwatched if is_quiet() or not sys.stderr.isatty() else partial(watcher(), title)
     finally:
-        if bar:
-            bar.stop()
+        _hide_bar()
 
 
 def aligned(rows: Sequence[Sequence[object]], left: Iterable[int] = (0,)) -> list[str]:

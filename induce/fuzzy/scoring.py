@@ -9,15 +9,15 @@ import polars as pl
 from induce.errors import option
 from induce.fuzzy.controller import Controller, Trace
 from induce.fuzzy.explain import scale_text, unfired_text
-from induce.notices import ColumnsUnused
+from induce.notices import ColumnsUnused, merged
 from induce.tables.matching import Expected, find_columns, match_columns
 from induce.tables.sheet import Sheet
 from induce.tables.table import Array, ReadOptions
-from induce.tables.typing.cells import CellReader
 from induce.values import Kind
 from induce.words import count, quoted
 
-_MOST_NOTICES = 8
+BATCH_BYTES = 1 << 19
+"""A row takes far more memory in the controller than in its file."""
 _LINES_SHOWN = 4
 
 
@@ -37,21 +37,14 @@ class TableRun:
     def __init__(self, controller: Controller, given: Mapping[str, float], options: ReadOptions, explain: bool) -> None:
         self.controller, self.given, self.options, self.explain = controller, given, options, explain
         self.rows = 0
-        self._notices: dict[str, None] = {}
+        self._notices: list[str] = []
         self._tallies: dict[tuple[str, str], _Rows] = {}
 
     def scored(self, sheets: Iterable[Sheet]) -> Iterator[tuple[Sheet, list[pl.Series]]]:
-        for position, sheet in enumerate(sheets):
-            yield sheet, self._results(sheet)
-            if not (position or self.options.decimal):
-                # A later batch alone may not show what 1,125 means.
-                self.options = self.options._replace(decimal=CellReader(sheet, self.options).mark_of_file)
+        return ((sheet, self._results(sheet)) for sheet in sheets)
 
     def warnings(self) -> list[str]:
-        notices = list(self._notices)
-        if len(notices) > _MOST_NOTICES:
-            notices[_MOST_NOTICES:] = ["there are more such warnings for rows further down"]
-        return notices + [f"{what} in {rows}{effect}" for (what, effect), rows in self._tallies.items()]
+        return self._notices + [f"{what} in {rows}{effect}" for (what, effect), rows in self._tallies.items()]
 
     def _tally(self, what: str, effect: str, lines: Array) -> None:
         if len(lines):
@@ -67,8 +60,7 @@ class TableRun:
             ColumnsUnused(f"the column {quoted(name)} is not used, as {option('given')} has a value for it")
             for name in overruled
         ]
-        if len(self._notices) <= _MOST_NOTICES:
-            self._notices.update(dict.fromkeys(sheet.notices + notices))
+        self._notices = merged(self._notices, sheet.notices, notices)
         for name, column in columns.items():
             variable = self.controller.block.inputs[name]
             what = f"{quoted(name)} is outside its RANGE of {scale_text(variable)}"

@@ -14,7 +14,7 @@ from induce.tables.table import ReadOptions, Table, listed
 if TYPE_CHECKING:
     from induce.kb.formats.decisions.sheets import Line
 
-_MOST_BYTES = 1 << 18
+MOST_BYTES = 1 << 18
 """People keep a few thousand rules in a sheet at most, and a larger table is not slowed by a second reading."""
 _ANY_SIGN = re.compile(rb"[<>]|\.\.|not ?\(|\xe2\x89|\xe2\x80[\x93\x94]|[,;\t]-[,;\t]|\n-[,;\t]|\0|hit policy", re.I)
 _NUMBER = r"[-+]?[0-9][0-9.,:-]*(?<![.,])(?: ?[^\W\d]{1,9}|%)?"
@@ -59,7 +59,7 @@ def holds_rules(lines: "Sequence[Line]") -> bool:
 def examples_only(source: Source, options: ReadOptions) -> Source:
     """The same source, unless it is a decision table. Naming columns as symbols says that it is not."""
     content, is_rules = source.content, False
-    if source.format not in ("csv", "tsv", "xlsx") or len(content) > _MOST_BYTES or listed(options.nominal):
+    if source.format not in ("csv", "tsv", "xlsx") or len(content) > MOST_BYTES or listed(options.nominal):
         return source
     if source.format == "xlsx" or _ANY_SIGN.search(content):
         from induce.importing.grids import grids_of
@@ -75,6 +75,6 @@ def examples_only(source: Source, options: ReadOptions) -> Source:
 
 def read_examples(path: str, options: ReadOptions) -> Table:
     """A table to learn from."""
-    if path == STANDARD_STREAM or (os.path.isfile(path) and os.path.getsize(path) <= _MOST_BYTES):
+    if path == STANDARD_STREAM or (os.path.isfile(path) and os.path.getsize(path) <= MOST_BYTES):
         return table_from(examples_only(open_source(path, options), options), options)
     return read_table(path, options)

@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from induce.errors import InduceError, option
 from induce.infer.domain import UNKNOWN
 from induce.infer.engine import Answers, Engine, Run
@@ -13,13 +11,14 @@ from induce.infer.reasons import failures
 from induce.infer.scoring import answers_from, score
 from induce.infer.wording import range_words
 from induce.kb.attributes import date_partners
-from induce.kb.model import Attribute, Op
-from induce.notices import Notice, TakenAsMissing, UnseenValues
+from induce.kb.model import Attribute, KnowledgeBase, Op
+from induce.kb.record import Record
+from induce.notices import Found, Notice, TakenAsMissing, UnseenValues
 from induce.tables.matching import Expected, find_columns, match_columns, unseen_values
 from induce.tables.sheet import Sheet
-from induce.tables.table import Column, ReadOptions
+from induce.tables.table import Array, Column, ReadOptions
 from induce.values import Kind
-from induce.words import on_lines, quoted
+from induce.words import quoted
 
 
 class NoNumber(Notice):
@@ -38,29 +37,40 @@ def _expected(it: Attribute) -> Expected:
     return Expected(it.kind, it.values, it.unit, bounds, it.or_date)
 
 
-def _column_notices(engine: Engine, it: Attribute, column: Column, sheet: Sheet) -> Iterator[Notice]:
-    domain = engine.domains[it.name]
+def _on_rows(kind: type[Notice], sheet: Sheet, rows: Array, before: str, after: str = "") -> Notice:
+    return kind.about(Found.on(sheet.lines[rows]), lambda it: f"{before} on {it.where}{after}")
+
+
+def _has_the_one_value(it: Attribute, column: Column, sheet: Sheet) -> bool:
+    """Where the rules name a single value, others are to be expected, unless no row has that one."""
+
+    def is_in(sample: Sheet) -> bool:
+        return it.values[0] in match_columns(sample, {it.name: _expected(it)}, ReadOptions())[0][it.name].values
+
+    if len(it.values) != 1:
+        return False
+    return it.values[0] in column.values or bool(sheet.whole and sheet.whole.settle(("has", it.name), is_in))
+
+
+def _column_notices(engine: Engine, it: Attribute, column: Column, sheet: Sheet) -> Iterator[Notice | None]:
+    domain, name = engine.domains[it.name], quoted(it.name)
     if column.ordered and domain.ordered:
         if (it.closed or it.range) and (outside := (domain.cells(column) == UNKNOWN) & ~column.blanks()).any():
             place = "not among its Values" if it.closed else "outside its Range"
-            yield TakenAsMissing(f"{quoted(it.name)} is {place}, and so unknown, on {_lines(sheet, outside)}")
+            yield _on_rows(TakenAsMissing, sheet, outside, f"{name} is {place}, and so unknown,")
         if (clip := engine.kb.clips.get(it.name)) and (far := clip.is_far_beyond(column.data)).any():
             cause = f"is far beyond the values that the rules were learned from ({range_words(clip)})"
-            yield UnseenValues(f"{quoted(it.name)} {cause} on {_lines(sheet, far)}; it counts as the nearer end")
-    elif it.values and not column.ordered and (unseen := unseen_values(column, it.values, sheet)):
+            yield _on_rows(UnseenValues, sheet, far, f"{name} {cause}", "; it counts as the nearer end")
+    elif it.values and not column.ordered:
         if it.closed:
-            yield TakenAsMissing(f"{unseen}; it is taken as unknown")
-        elif not any(test.op is Op.IS_NOT for test in it.tests):
-            yield UnseenValues(unseen)
-
-
-def _lines(sheet: Sheet, rows: np.ndarray) -> str:
-    return on_lines(sheet.lines[rows].tolist())
+            yield unseen_values(column, it.values, sheet, TakenAsMissing, "; it is taken as unknown")
+        elif not any(test.op is Op.IS_NOT for test in it.tests) and not _has_the_one_value(it, column, sheet):
+            yield unseen_values(column, it.values, sheet)
 
 
 def _formula_notices(run: Run, sheet: Sheet) -> Iterator[Notice]:
     for name, reason, rows in failures(run):
-        yield NoNumber(f"{quoted(name)} is unknown on {_lines(sheet, rows)}, because {reason}")
+        yield _on_rows(NoNumber, sheet, rows, f"{quoted(name)} is unknown", f", because {reason}")
 
 
 def _refuse_dates_beside_numbers(engine: Engine, columns: Mapping[str, Column], source: str) -> None:
@@ -75,10 +85,18 @@ def wanted_columns(engines: Sequence[Engine]) -> list[str]:
     return list(dict.fromkeys(name for engine in engines for name in engine.inputs))
 
 
+def as_learned(options: ReadOptions, kb: KnowledgeBase) -> ReadOptions:
+    """The cells that meant "not known" when the rules were learned still do, unless others are named."""
+    recorded = [Record(text).get("missing", ()) for text in kb.learned.values()]
+    cells = tuple(str(cell) for it in recorded for cell in (it if isinstance(it, list | tuple) else [it]))
+    return options._replace(missing=options.missing or cells)
+
+
 def score_goals(engines: Sequence[Engine], sheet: Sheet, options: ReadOptions) -> list[Cases]:
     """The sheet is read once for several goals of one base."""
-    expected = {name: _expected(engines[0].kb.attributes[name]) for name in wanted_columns(engines)}
-    columns, read_notices = match_columns(sheet, expected, options, optional=engines[0].kb.rules_for)
+    kb = engines[0].kb
+    expected = {name: _expected(kb.attributes[name]) for name in wanted_columns(engines)}
+    columns, read_notices = match_columns(sheet, expected, as_learned(options, kb), optional=kb.rules_for)
     found = []
     for engine in engines:
         own = {name: columns[name] for name in engine.inputs if name in columns}
@@ -87,7 +105,7 @@ def score_goals(engines: Sequence[Engine], sheet: Sheet, options: ReadOptions) -
         scores = score(engine, answers, len(sheet))
         notices = [it for name in own for it in _column_notices(engine, engine.kb.attributes[name], own[name], sheet)]
         notices += _formula_notices(scores.run, sheet)
-        found.append(Cases(own, answers, scores, [*sheet.notices, *read_notices, *notices]))
+        found.append(Cases(own, answers, scores, [*sheet.notices, *read_notices, *filter(None, notices)]))
     return found
 
 
@@ -102,4 +120,4 @@ def actual_classes(engine: Engine, sheet: Sheet, options: ReadOptions) -> Column
         cause = f"no column is called {quoted(name)}; name the one with the right answers with {option('class_name')}"
         raise InduceError(cause, sheet.source)
     expected = Expected(goal.kind) if goal.calculated else Expected(Kind.SYMBOL, goal.values)
-    return match_columns(sheet, {name: expected}, options)[0][name]
+    return match_columns(sheet, {name: expected}, as_learned(options, engine.kb))[0][name]

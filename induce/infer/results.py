@@ -7,11 +7,9 @@ import polars as pl
 
 from induce.errors import InduceError, option
 from induce.infer.cases import Cases
-from induce.infer.engine import Engine
 from induce.infer.outcomes import Scores
 from induce.infer.reasons import because
 from induce.infer.scoring import count_questions
-from induce.kb.model import KnowledgeBase
 from induce.tables.table import Array
 from induce.tables.writing import coded
 from induce.values import Kind, spell
@@ -21,10 +19,6 @@ DECIMALS = 4
 """Of a confidence."""
 RISK_DECIMALS = 6
 """A rare outcome's risks differ in later digits, and must not be rounded to 0 or 1."""
-
-
-def engines_for(kb: KnowledgeBase, goal: str | None) -> list[Engine]:
-    return [Engine(kb, name) for name in (kb.goals if goal is None else [goal])]
 
 
 def _floats(name: str, numbers: Array) -> pl.Series:

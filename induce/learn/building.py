@@ -15,7 +15,7 @@ from induce.same_value import same_value
 from induce.tables.table import EXACT_BELOW_ROWS, Table, named_columns
 from induce.words import listing, quoted, suggestion
 
-__all__ = ["MAX_CLASSES", "MAX_PRUNED_CLASSES", "Model", "build_model", "exact_or_pruned", "settled"]
+__all__ = ["MAX_CLASSES", "MAX_PRUNED_CLASSES", "Model", "build_model", "exact_or_pruned", "sample_rows", "settled"]
 
 MAX_CLASSES = 5000
 MAX_PRUNED_CLASSES = 1000
@@ -140,12 +140,16 @@ def _last_resorts(table: Table, model: Model) -> list[Notice]:
     return [LastResort(f"used {listing(names)} as a last resort: nothing else tells some examples apart")] * bool(names)
 
 
+def sample_rows(settings: Settings) -> int:
+    return int(tuning.SAMPLE_ROWS * max(1, settings.effort))
+
+
 def build_model(
     data: Table | Source, settings: Settings = _DEFAULTS, progress: Progress = unwatched, trace: Trace = None
 ) -> Model:
     settings.check()
     source = TableSource(data) if isinstance(data, Table) else data
-    table = source.sample(int(tuning.SAMPLE_ROWS * max(1, settings.effort)), settings.seed)
+    table = source.sample(sample_rows(settings), settings.seed)
     chosen = settled(table, settings)
     name, exact = str(chosen.method), bool(chosen.exact)
     method = METHODS[name]

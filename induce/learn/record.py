@@ -38,8 +38,8 @@ def _set_in(options: Any, fields: tuple[str, ...]) -> dict[str, Any]:
 
 
 def size_lines(table: Table) -> dict[str, Any]:
-    weight = None if table.weights is None else round(float(table.weights.sum()), 3)
-    return {"rows": len(table), "total weight": weight}
+    rows, weight = table.size
+    return {"rows": rows, "total weight": weight and round(weight, 3)}
 
 
 def declaration_fingerprints(kb: KnowledgeBase) -> dict[tuple[str, object], str]:

@@ -1,16 +1,18 @@
 """The two things that a learner needs of its data: a sample, and tallies over all the rows."""
 
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
+from functools import reduce
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import numpy as np
 
 from induce.kb.model import KnowledgeBase
-from induce.learn import tuning
 from induce.learn.weights import class_sizes, on_scale_of_rows, row_weights
+from induce.tables.shares import class_shares
 from induce.tables.table import Array, Table
 
-__all__ = ["Source", "TableSource", "Tally", "class_sizes", "row_weights", "sample_of", "score_table"]
+__all__ = ["Source", "TableSource", "Tally", "class_sizes", "row_weights", "sample_of", "score_table", "tally_of"]
 
 if TYPE_CHECKING:
     from induce.infer.engine import Engine
@@ -26,6 +28,9 @@ class Tally(NamedTuple):
     wrong: float
     """The weight of the rows whose conclusion or guess is not their class."""
 
+    def plus(self, other: "Tally") -> "Tally":
+        return Tally(self.counts + other.counts, self.wrong + other.wrong)
+
 
 class Source(Protocol):
     def sample(self, most_rows: int | None, seed: int) -> Table:
@@ -34,15 +39,16 @@ class Source(Protocol):
     def tally(self, kb: KnowledgeBase) -> Tally:
         """What the rules, which are numbered from 1, make of every row."""
 
+    def batches(self, names: Collection[str]) -> Iterator[Table]:
+        """Every row, for what a tally does not count. Each batch has the class, and at least these attributes."""
+
 
 def sample_of(table: Table, most_rows: int, rng: "np.random.Generator") -> Table:
     """About `most_rows` rows, weighted to stand for them all. Small classes are kept whole."""
     if len(table) <= most_rows:
         return table
     labels = table.target.data if table.target and not table.target.ordered else np.zeros(len(table), np.int8)
-    counts = np.bincount(labels)
-    floor = most_rows * tuning.SHARE_FOR_SMALL_CLASSES / len(counts)
-    share = np.minimum(1, np.maximum(most_rows / len(table), floor / np.maximum(counts, 1)))
+    share = class_shares(np.bincount(labels), most_rows)
     # A table that was simulated with the same seed would follow this generator's own draws.
     rows = np.flatnonzero(rng.spawn(1)[0].random(len(table), np.float32) < share.astype(np.float32)[labels])
     part = table.take(rows)
@@ -54,6 +60,27 @@ def score_table(engine: "Engine", table: Table) -> "Scores":
     from induce.infer.scoring import score_columns
 
     return score_columns(engine, {column.name: column for column in table.attributes}, len(table))
+
+
+def _tally(engine: "Engine", table: Table) -> Tally:
+    scores, size = score_table(engine, table), len(engine.kb.rules) + 1
+    if table.target and table.target.ordered:
+        numbers = table.target.data
+        inside = (scores.low <= numbers) & (numbers <= scores.high)
+        labels, width, wrong = inside, 2, ~inside
+    else:
+        labels, width = table.classes.data, len(table.classes.values)
+        wrong = scores.codes(table.classes.values) != labels
+    counts = np.bincount(scores.rules % size * width + labels, table.weights, size * width)
+    return Tally(counts.reshape(-1, width), float(row_weights(table)[wrong].sum()))
+
+
+def tally_of(kb: KnowledgeBase, batches: Iterable[Table]) -> Tally:
+    """`batches` must have one with some rows."""
+    from induce.infer.engine import Engine
+
+    engine = Engine(kb)
+    return reduce(Tally.plus, (_tally(engine, table) for table in batches if len(table)))
 
 
 class TableSource:
@@ -68,17 +95,7 @@ class TableSource:
         return sample_of(self.table, most_rows, np.random.default_rng(seed))
 
     def tally(self, kb: KnowledgeBase) -> Tally:
-        from induce.infer.engine import Engine
+        return tally_of(kb, [self.table])
 
-        table = self.table
-        scores = score_table(Engine(kb), table)
-        if table.target and table.target.ordered:
-            numbers = table.target.data
-            inside = (scores.low <= numbers) & (numbers <= scores.high)
-            labels, width, wrong = inside, 2, ~inside
-        else:
-            labels, width = table.classes.data, len(table.classes.values)
-            wrong = scores.codes(table.classes.values) != labels
-        places = scores.rules % (len(kb.rules) + 1)
-        counts = np.bincount(places * width + labels, table.weights, (len(kb.rules) + 1) * width)
-        return Tally(counts.reshape(-1, width), float(row_weights(table)[wrong].sum()))
+    def batches(self, names: Collection[str]) -> Iterator[Table]:
+        yield self.table

@@ -82,7 +82,9 @@ def _risk_lines(model: Model) -> Iterator[str]:
 
 def _class_lines(table: Table, model: Model) -> Iterator[str]:
     wrong = (
-        f"{model.wrong:,.0f} of these rows" if table.weights is None else f"rows of weight {model.wrong:,.0f} in all"
+        f"{model.wrong:,.0f} of these rows"
+        if table.size.weight is None
+        else f"rows of weight {model.wrong:,.0f} in all"
     )
     yield f"The rules get {wrong} wrong; induce evaluate measures accuracy on new cases."
     concluded = {rule.value for rule in model.kb.rules}

@@ -93,7 +93,11 @@ def _is_slip(slip: str, meant: str) -> bool:
 
 
 def _slips(table: Table, classes: Column) -> list[Notice]:
-    sizes, names = np.bincount(classes.data, minlength=len(classes.values)).tolist(), classes.values
+    stand_for = table.weights if table.size.weight is None else None
+    sizes, names = (
+        np.bincount(classes.data, stand_for, len(classes.values)).round().astype(int).tolist(),
+        classes.values,
+    )
     found: dict[int, Notice] = {}
     for slip, meant in permutations(range(len(names)), 2):
         if 0 < sizes[slip] <= max(1, _SLIP_SHARE * sizes[meant]) < sizes[meant] and _is_slip(names[slip], names[meant]):

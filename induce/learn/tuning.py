@@ -15,8 +15,6 @@ FEWEST_SEARCH_ROWS = 10_000
 ROOMY_COLUMNS = 40
 ROOMY_CLASSES = 100
 """More columns or classes than these make each row dearer, so the search takes fewer in proportion."""
-SHARE_FOR_SMALL_CLASSES = 0.1
-"""This share of a sample is split evenly among the classes as a floor, so that a rare class is kept whole."""
 
 # Slots
 

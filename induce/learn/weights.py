@@ -28,11 +28,15 @@ def whole_weights(table: Table) -> Array:
     return np.asarray(np.ceil(weights / weights.max() * _FINEST_WEIGHT))
 
 
+def scale_for(mean_weight: float) -> float:
+    """The power of ten that very small weights, such as shares that add up to 1, are multiplied by."""
+    return 1 if mean_weight >= _LIGHTEST_MEAN else 10.0 ** math.ceil(math.log10(_LIGHTEST_MEAN / mean_weight))
+
+
 def on_scale_of_rows(table: Table) -> Table:
-    """With very small weights, such as shares that add up to 1, multiplied by a power of ten."""
-    if table.weights is None or (mean := float(table.weights.mean())) >= _LIGHTEST_MEAN:
+    if table.weights is None or (scale := scale_for(float(table.weights.mean()))) == 1:
         return table
-    return replace(table, weights=table.weights * 10.0 ** math.ceil(math.log10(_LIGHTEST_MEAN / mean)))
+    return replace(table, weights=table.weights * scale)
 
 
 def _is_cross_tabulation(table: Table) -> bool:

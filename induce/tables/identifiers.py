@@ -14,6 +14,8 @@ from induce.words import listing, quoted
 
 _FEWEST_ROWS = 4
 _MANY = 20
+_NEARLY_ALL = 0.6
+"""Text with this many different values for each row names the rows."""
 FRAME_INDEX = r"__index_level_[0-9]+__"
 _NAMED_AS_ONE = re.compile(
     r"(?i:(?:^|[\W_])(?:id|uuid|#)\.?$|^id[\W_])|[a-z]I[dD]$"
@@ -33,10 +35,12 @@ def _holds_choices(values: tuple[str, ...]) -> bool:
     return len(parts) > 1.5 * len(values) and 4 * len(set(parts)) <= len(parts)
 
 
-def _symbol_reason(column: Column) -> str | None:
+def _symbol_reason(column: Column, share: float) -> str | None:
     filled = int(np.count_nonzero(~column.blanks()))
     distinct = len(column.values)
-    if filled < _FEWEST_ROWS or not (distinct == filled or (distinct >= _MANY and distinct > 0.6 * filled)):
+    # Fewer of a value's rows meet in a sample than in the whole.
+    least = (1 - (1 - share) ** (1 / _NEARLY_ALL)) * _NEARLY_ALL / share
+    if filled < _FEWEST_ROWS or not (distinct == filled or (distinct >= _MANY and distinct > least * filled)):
         return None
     sample = column.values[:100]
     if _holds_choices(sample):
@@ -49,7 +53,7 @@ def _all_different_integers(numbers: Array) -> bool:
     return bool(whole.all() and (np.diff(np.sort(numbers)) > 0).all())
 
 
-def _numbers_the_rows(numbers: Array, in_order: bool) -> bool:
+def _numbers_the_rows(numbers: Array, in_order: bool, share: float) -> bool:
     """Whether these different integers were handed out one to a row, perhaps before some rows were taken away."""
     low, rows = float(numbers.min()), len(numbers)
     span = float(numbers.max()) - low + 1
@@ -58,10 +62,10 @@ def _numbers_the_rows(numbers: Array, in_order: bool) -> bool:
     # Doses of 0, 5, 10 never tie either, by design.
     step = int(np.gcd.reduce((numbers - low).astype(np.int64)))
     designed = step > 1 and low < 100 * step
-    return span <= 1.15 * rows or (in_order and not designed and rows**2 / (2 * span) >= _UNLIKELY_TIES)
+    return span * share <= 1.15 * rows or (in_order and not designed and rows**2 / (2 * span) >= _UNLIKELY_TIES)
 
 
-def _number_reason(column: Column, nameless: bool) -> str | None:
+def _number_reason(column: Column, nameless: bool, share: float) -> str | None:
     # The first rows clear nearly every column, which spares large tables a sort.
     first = column.data[:2000]
     if column.unit or not _all_different_integers(first[~np.isnan(first)]):
@@ -76,22 +80,22 @@ def _number_reason(column: Column, nameless: bool) -> str | None:
         return "an identifier"
     # Data frames save their index as a first column without a name.
     saved_index = nameless and (in_order or len(numbers) >= _MANY)
-    return "a row number" if saved_index or _numbers_the_rows(numbers, in_order) else None
+    return "a row number" if saved_index or _numbers_the_rows(numbers, in_order, share) else None
 
 
-def _reason(column: Column, nameless: bool) -> str | None:
+def _reason(column: Column, nameless: bool, share: float) -> str | None:
     if column.kind is Kind.NUMBER:
-        return _number_reason(column, nameless)
-    return None if column.ordered else _symbol_reason(column)
+        return _number_reason(column, nameless, share)
+    return None if column.ordered else _symbol_reason(column, share)
 
 
-def mark_identifiers(table: Table, typed_by_user: Container[str], nameless: str = "") -> Table:
+def mark_identifiers(table: Table, typed_by_user: Container[str], nameless: str = "", share: float = 1) -> Table:
     """Set aside identifiers, row numbers and free text, unless the user gave the column a type.
 
-    `nameless` is the first column, if the file gave it no name.
+    `nameless` is the first column, if the file gave it no name. `share` is below 1 if the rows are a sample.
     """
     columns = [
-        it if it.name in typed_by_user else it._replace(set_aside=_reason(it, it.name == nameless))
+        it if it.name in typed_by_user else it._replace(set_aside=_reason(it, it.name == nameless, share))
         for it in table.attributes
     ]
     # A lone measurement that happens to count 1, 2, 3 is all there is to learn from.

@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from induce.errors import InduceError, option
-from induce.notices import ReadAs, RowsSkipped, UnseenValues
+from induce.notices import Found, Notice, ReadAs, RowsSkipped, UnseenValues
 from induce.parallel import each
 from induce.same_value import value_finder
 from induce.tables.sheet import Sheet
 from induce.tables.table import BLANK, Column, ReadOptions, Roles, Table
 from induce.tables.typing import weights_of
-from induce.tables.typing.cells import CellReader, Parsed, without_codes
+from induce.tables.typing.cells import CellReader, Parsed
 from induce.tables.typing.kinds import likely_kind, typed_column
 from induce.values import Kind, spell
 from induce.words import Matcher, listing, nearest, on_lines, quoted
@@ -75,7 +75,7 @@ def _read_as_expected(reader: CellReader, name: str, expected: Expected, as_writ
     if expected.kind is not Kind.SYMBOL:
         dated = expected.or_date and likely_kind(reader.sample(name)) is Kind.DATE
         parsed = reader.ordered(name, Kind.DATE if dated else expected.kind, expected.unit, expected.bounds)
-        return parsed if as_written else without_codes(parsed, expected.bounds)
+        return parsed if as_written else reader.without_codes(parsed, expected.bounds)
     if not expected.values:
         # Rules that only ask whether it is blank do not say if it is a number, among which NA is a blank.
         return typed_column(reader, name)
@@ -107,20 +107,20 @@ def match_columns(
     return columns, [*reader.notices(list(typed.values())), *filter(None, doubts)]
 
 
-def unseen_values(column: Column, known: Sequence[str], sheet: Sheet) -> UnseenValues | None:
+def unseen_values(
+    column: Column, known: Sequence[str], sheet: Sheet, kind: type[Notice] = UnseenValues, effect: str = ""
+) -> Notice | None:
     """A notice about the column's values that are not among the known ones."""
     familiar = set(known)
     codes = [code for code, value in enumerate(column.values) if value not in familiar]
     if not codes:
         return None
-    lines = sheet.lines[np.isin(column.data, codes)].tolist()
-    values = listing((quoted(column.values[code]) for code in codes), 3)
-    return UnseenValues(
-        f"{quoted(column.name)} has {values} ({on_lines(lines)}), but the known values are {listing(known, 8)}"
-    )
+    found = Found.on(sheet.lines[np.isin(column.data, codes)], texts=(column.values[code] for code in codes))
+    name, usual = quoted(column.name), listing(known, 8)
+    return kind.about(found, lambda it: f"{name} has {it.what} ({it.where}), but the known values are {usual}{effect}")
 
 
-def _coded_like(model: Column, column: Column) -> Column:
+def coded_like(model: Column, column: Column) -> Column:
     """With the model's values first, and under its codes."""
     if column.ordered or model.ordered:
         return column
@@ -135,7 +135,7 @@ def table_like(model: Table, sheet: Sheet, options: ReadOptions) -> Table:
     models = {column.name: column for column in (*model.attributes, goal)}
     expected = {name: Expected(column.kind, column.values, column.unit) for name, column in models.items()}
     columns, notices = match_columns(sheet, expected, options, [name for name in models if models[name].set_aside])
-    columns = {name: _coded_like(models[name], column) for name, column in columns.items()}
+    columns = {name: coded_like(models[name], column) for name, column in columns.items()}
     target = columns.pop(goal.name)
     notices = [*sheet.notices, *notices, *filter(None, [unseen_values(target, goal.values, sheet)])]
     weighted = options.weight and find_columns(sheet, [options.weight], ReadOptions())

@@ -1,4 +1,4 @@
-"""The way in for every command: from a path to a Table, or to the Sheet of cells behind one.
+"""From a path or an address to a Table, or to the Sheet of cells behind one, with all the rows in memory.
 
 Readers are imported on demand, because an `.ex` file must not pay for loading polars.
 """
@@ -11,6 +11,7 @@ from induce.errors import InduceError
 from induce.files import decode, read_bytes, source_name
 from induce.tables.formats import BY_EXTENSION, c45_pair
 from induce.tables.formats.recognising import format_of, unpacked
+from induce.tables.stores import Ask, find_table, is_one_file, open_store, stored_files
 from induce.tables.table import ReadOptions, Table, listed
 
 if TYPE_CHECKING:
@@ -31,23 +32,21 @@ class Source(NamedTuple):
         return source_name(self.path)
 
 
-def find_table(path: str) -> str:
-    """The path, with the default extension if it needs one."""
-    spellings = (path, path + ".ex", path + ".EX", path.upper() + ".EX")
-    return next((spelling for spelling in spellings if os.path.isfile(spelling)), path)
+def input_paths(place: str) -> list[str]:
+    """Every file that reading `place` may open."""
+    paths = stored_files(place)
+    return [it for path in paths for it in (c45_pair(path) if _is_c45(path) else [path])]
 
 
-def input_paths(path: str) -> list[str]:
-    """Every file that reading `path` may open."""
-    extension = os.path.splitext(path := find_table(path))[1]
-    return list(c45_pair(path)) if BY_EXTENSION.get(extension.lower()) == "c45" else [path]
+def _is_c45(path: str) -> bool:
+    return BY_EXTENSION.get(os.path.splitext(path)[1].lower()) == "c45"
 
 
 def open_source(path: str, options: ReadOptions = _DEFAULTS) -> Source:
     options.check()
     path = find_table(path)
     extension = os.path.splitext(path)[1].lower()
-    if BY_EXTENSION.get(extension) == "c45" and options.header_rows is not None and not options.format:
+    if _is_c45(path) and options.header_rows is not None and not options.format:
         # To speak of header rows is to say that the cases are plain delimited text, whatever lies beside them.
         return Source(data := c45_pair(path)[1], read_bytes(data), "csv")
     limit = MAX_EX_BYTES if (options.format or BY_EXTENSION.get(extension)) == "ex" else None
@@ -104,7 +103,10 @@ def read_sheet(
 
     `to_score` keeps every row that may be a case. `wanted` names the model's columns, which choose among sheets.
     """
-    return sheet_from(open_source(path, options), options, verbatim=True, to_score=to_score, wanted=wanted)
+    if is_one_file(path):
+        return sheet_from(open_source(path, options), options, verbatim=True, to_score=to_score, wanted=wanted)
+    with open_store(path, options) as store:
+        return store.sheet(Ask(True, to_score, wanted))
 
 
 def table_from(source: Source, options: ReadOptions, needs_class: bool = True) -> Table:
@@ -121,4 +123,9 @@ def table_from(source: Source, options: ReadOptions, needs_class: bool = True) -
 
 def read_table(path: str, options: ReadOptions = _DEFAULTS, needs_class: bool = True) -> Table:
     """Typed columns. Without `needs_class`, only `.ex` or `--class` makes a column the class."""
-    return table_from(open_source(path, options), options, needs_class)
+    if is_one_file(path):
+        return table_from(open_source(path, options), options, needs_class)
+    from induce.tables.typing import table_of
+
+    with open_store(path, options) as store:
+        return table_of(store.sheet(Ask()), options, needs_class)

@@ -94,6 +94,12 @@ def not_categories(target: Column, source: str) -> InduceError:
     )
 
 
+class Size(NamedTuple):
+    rows: int
+    weight: float | None
+    """Of all the rows together, if they have weights."""
+
+
 @dataclass(frozen=True)
 class Table:
     source: str
@@ -106,9 +112,16 @@ class Table:
     notices: list[str] = field(default_factory=list)
     weights: Array | None = None
     """How much each row counts, above 0. None means 1 each."""
+    sampled_from: Size | None = None
+    """The size of the longer table, if these rows are a sample of one."""
 
     def __len__(self) -> int:
         return len(self.lines)
+
+    @property
+    def size(self) -> Size:
+        """That of the table which these rows are, or stand for."""
+        return self.sampled_from or Size(len(self), None if self.weights is None else float(self.weights.sum()))
 
     @property
     def classes(self) -> Column:
@@ -122,7 +135,7 @@ class Table:
     @property
     def overview(self) -> str:
         which = f"; the class is {quoted(self.target.name)} ({self.class_reason})" if self.target else ""
-        return f"{self.source}: {count(len(self), 'row')}{which}"
+        return f"{self.source}: {count(self.size.rows, 'row')}{which}"
 
     def lined_up(self, rng: "np.random.Generator") -> tuple[Array, Array]:
         """Line the cases up class by class, shuffled within each: each row's place, and the class at each place.
@@ -141,6 +154,7 @@ class Table:
             target=self.target and self.target.take(rows),
             lines=self.lines[rows],
             weights=None if self.weights is None else self.weights[rows],
+            sampled_from=None,
         )
 
 
@@ -159,6 +173,8 @@ class ReadOptions(NamedTuple):
     weight: str | None = None
     header_rows: int | None = None
     missing: tuple[str, ...] = ()
+    table: str | None = None
+    query: str | None = None
 
     def check(self) -> None:
         for name, choices in ("format", FORMATS), ("decimal", ("point", "comma")), ("dates", ("dmy", "mdy")):
@@ -166,6 +182,8 @@ class ReadOptions(NamedTuple):
                 raise InduceError(f"{option(name)} must be {listing(choices, len(choices), last='or')}")
         if self.header_rows is not None and not (isinstance(self.header_rows, int) and self.header_rows >= 0):
             raise InduceError(f"{option('header_rows')} must be a whole number of at least 0")
+        if self.table is not None and self.query is not None:
+            raise InduceError(f"give {option('table')} or {option('query')}, not both")
 
 
 def listed(items: Sequence[str]) -> list[str]:
@@ -213,11 +231,11 @@ class Roles(NamedTuple):
         return cls(targets[0] if targets else None, ignored + weights, kinds, weights[0] if weights else None)
 
 
-def checked_weights(weights: Array, lines: Array, source: str) -> Array:
+def checked_weights(weights: Array, lines: Array, source: str, is_whole: bool = True) -> Array:
     if (bad := ~(weights >= 0)).any():
         row = int(bad.argmax())
         found = "missing or not a number" if np.isnan(weights[row]) else "negative"
         raise InduceError(f"this row's weight is {found}; each needs a number of at least 0", source, int(lines[row]))
-    if not weights.any():
+    if is_whole and not weights.any():
         raise InduceError("every row has a weight of 0", source)
     return weights

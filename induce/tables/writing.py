@@ -4,6 +4,7 @@ import io
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
+from typing import IO
 
 import numpy as np
 import polars as pl
@@ -12,7 +13,7 @@ from induce.errors import InduceError
 from induce.parallel import each
 from induce.tables.formats import BY_EXTENSION, PACKED
 from induce.tables.formulas import FORMULA_MARKS, guarded
-from induce.tables.sheet import Sheet, column_names
+from induce.tables.sheet import Sheet, column_names, common_type
 from induce.tables.table import Array
 
 Scored = tuple[Sheet, Sequence[pl.Series]]
@@ -20,6 +21,7 @@ Scored = tuple[Sheet, Sequence[pl.Series]]
 
 _ROWS_A_PIECE = 40_000
 _ROWS_AT_ONCE = 6 * _ROWS_A_PIECE
+_SPOOLED_IN_MEMORY = 32 << 20
 _WORKSHEET_ROWS, _WORKSHEET_COLUMNS, _WORKSHEET_CELL = 1_048_576, 16_384, 32_767
 _PLAIN_NUMBER = r"^-?(?:0|[1-9][0-9]{0,14})(?:\.(?:[0-9]{1,2}|[0-9]{4,}))?$|^-?0\.[0-9]+$"
 """Stored as a number, it loses no leading zero or digit. 1.234 is left out, as it may mean 1234."""
@@ -75,46 +77,78 @@ def with_results(sheet: Sheet, results: Sequence[pl.Series], separator: str = ",
     return csv_chunks(_headings(sheet, results), [*sheet.cells.get_columns(), *results], separator)
 
 
-def _typed(column: pl.Series) -> pl.Series:
-    """Text that is all plain numbers becomes numbers, so that people can sum and sort it."""
-    if column.dtype != pl.String or column.is_null().all() or not column.str.contains(_PLAIN_NUMBER).all():
-        return column
-    return column.cast(pl.Float64 if column.str.contains(".", literal=True).any() else pl.Int64)
+def _narrowest_type(column: pl.Series) -> pl.DataType:
+    """Text that is all plain numbers is stored as numbers, so that people can sum and sort it."""
+    if column.is_null().all():
+        return pl.Null()
+    if column.dtype != pl.String or not column.str.contains(_PLAIN_NUMBER).all():
+        return column.dtype
+    return pl.Float64() if column.str.contains(".", literal=True).any() else pl.Int64()
 
 
-def _parquet(headings: list[str], rows: pl.DataFrame, path: str) -> bytes:
-    rows.columns = column_names(headings, path)
-    rows.write_parquet(buffer := io.BytesIO())
-    return buffer.getvalue()
+class _Spool:
+    """Scored rows, held until all have been seen, since only that settles the type of each column."""
+
+    def __init__(self, batches: Iterable[Scored], file: IO[bytes], most_rows: float = np.inf) -> None:
+        self._file, self._sizes, self.rows = file, list[int](), 0
+        types: list[list[pl.DataType]] = []
+        for sheet, results in batches:
+            self.headings, frame = _headings(sheet, results), _frame([*sheet.cells.get_columns(), *results])
+            types.append(list(map(_narrowest_type, frame)))
+            frame.write_ipc(buffer := io.BytesIO(), compression="lz4")
+            self._sizes.append(file.write(buffer.getbuffer()))
+            self.rows += len(frame)
+            if self.rows > most_rows:
+                break
+        found = (
+            set(it) - {pl.Null()} or {column.dtype} for it, column in zip(zip(*types, strict=True), frame, strict=True)
+        )
+        self.schema = pl.Schema(zip(frame.columns, map(common_type, found), strict=True))
+
+    def frames(self) -> Iterator[pl.DataFrame]:
+        self._file.seek(0)
+        return (pl.read_ipc(self._file.read(size)).cast(self.schema) for size in self._sizes)
 
 
-def _workbook(headings: list[str], rows: pl.DataFrame, path: str) -> bytes:
+def _parquet(spool: _Spool, file: IO[bytes], path: str) -> None:
+    from polars.io.plugins import register_io_source
+
+    names = dict(zip(spool.schema, column_names(spool.headings, path), strict=True))
+    frames = (frame.rename(names) for frame in spool.frames())
+    schema = pl.Schema(zip(names.values(), spool.schema.values(), strict=True))
+    register_io_source(lambda *_: frames, schema=schema).sink_parquet(file)
+
+
+def _workbook(spool: _Spool, file: IO[bytes], path: str) -> None:
     import xlsxwriter  # type: ignore[import-untyped,unused-ignore]
 
+    rows = pl.concat(spool.frames())
     longest = max((column.str.len_chars().max() or 0 for column in rows if column.dtype == pl.String), default=0)
     if len(rows) >= _WORKSHEET_ROWS or rows.width > _WORKSHEET_COLUMNS or longest > _WORKSHEET_CELL:  # type: ignore[operator]
         limits = f"{_WORKSHEET_ROWS:,} rows, {_WORKSHEET_COLUMNS:,} columns and {_WORKSHEET_CELL:,} characters a cell"
         raise InduceError(f"a worksheet holds at most {limits}; name a .csv or .parquet file", path)
     # Kept in memory, so that no case data is left in temporary files.
-    with xlsxwriter.Workbook(buffer := io.BytesIO(), {"in_memory": True, "nan_inf_to_errors": True}) as workbook:
+    with xlsxwriter.Workbook(file, {"in_memory": True, "nan_inf_to_errors": True}) as workbook:
         worksheet = workbook.add_worksheet()
         # Left to itself, the library takes some text for formulas and links.
         worksheet.add_write_handler(str, lambda page, *cell: page.write_string(*cell))
         worksheet.freeze_panes(1, 0)
-        worksheet.write_row(0, 0, headings)
+        worksheet.write_row(0, 0, spool.headings)
         for line, row in enumerate(rows.iter_rows(), 1):
             worksheet.write_row(line, 0, row)
-    return buffer.getvalue()
 
 
 def scored_file(batches: Iterable[Scored], path: str | None) -> Iterator[bytes]:
     """The batches as one file, in the format that the extension of `path` names, or else as CSV."""
     extension = os.path.splitext(path := path or "")[1].lower()
     if writer := {".xlsx": _workbook, ".parquet": _parquet}.get(extension):
-        scored = list(batches)
-        frames = [_frame([*sheet.cells.get_columns(), *results]) for sheet, results in scored]
-        rows = pl.concat(frames, how="vertical_relaxed")
-        yield writer(_headings(*scored[0]), pl.DataFrame([_typed(column) for column in rows]), path)
+        from tempfile import SpooledTemporaryFile
+
+        # What outgrows memory goes to files without a name, which cannot be left behind.
+        with SpooledTemporaryFile(_SPOOLED_IN_MEMORY) as held, SpooledTemporaryFile(_SPOOLED_IN_MEMORY) as file:
+            writer(_Spool(batches, held, _WORKSHEET_ROWS if writer is _workbook else np.inf), file, path)
+            file.seek(0)
+            yield from iter(lambda: file.read(_SPOOLED_IN_MEMORY), b"")
     elif extension in PACKED or BY_EXTENSION.get(extension) in ("xlsx", "arff"):
         raise InduceError(f"{extension} is not written; name a .csv, .tsv, .xlsx or .parquet file", path)
     else:

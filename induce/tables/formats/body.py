@@ -5,24 +5,35 @@ Rows that are to be scored are given the benefit of every doubt.
 
 import re
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from induce.errors import InduceError
-from induce.notices import Notice, RowsSkipped
+from induce.notices import Found, Notice, RowsSkipped
 from induce.tables.formats.header import HEAD_ROWS, Header, Record
 from induce.tables.formats.totals import summary_rows
 from induce.tables.sheet import Sheet, column_names, sheet_of_rows
 from induce.tables.table import Array
 from induce.values import parse_number
-from induce.words import count, on_lines
+from induce.words import count
 
 RowTest = Callable[[Array], Array]
 """Given line numbers, which of those empty rows were written out cell by cell, as `,,,` is."""
 _PROSE = re.compile(r"\w[ :]+\S")
 _RULE = re.compile(r"\s*([-=`_*])\1\1+\s*")
 """A line drawn across the page."""
+
+
+class Place(NamedTuple):
+    """Where some rows stand in their file, which may be read in several batches."""
+
+    is_first: bool
+    is_last: bool
+
+
+ALONE = Place(True, True)
 
 
 def _matches(column: pl.Series, text: str) -> pl.Series:
@@ -52,15 +63,17 @@ def _blanks_are_usual(sheet: Sheet, empty_rows: int) -> bool:
     return with_blanks >= sheet.cells.width // 2
 
 
-def _drop_empty_rows(sheet: Sheet, written_out: RowTest | None) -> None:
+def _drop_empty_rows(sheet: Sheet, written_out: RowTest | None, is_last: bool) -> None:
     if not (empty := _rows_where(sheet, [""] * sheet.cells.width)).any():
         return
     if len(filled := np.flatnonzero(~empty)):
-        inner = np.flatnonzero(empty[: filled[-1]])
+        inner = np.flatnonzero(empty[: filled[-1] if is_last else None])
         if len(inner) and written_out and _blanks_are_usual(sheet, int(empty.sum())):
             empty[inner] = ~written_out(sheet.lines[inner])
-        if among := sheet.lines[inner[empty[inner]]].tolist():
-            sheet.notices.append(RowsSkipped(f"skipped {count(len(among), 'empty row')} ({on_lines(among)})"))
+        if among := Found.on(sheet.lines[inner[empty[inner]]]):
+            sheet.notices.append(
+                RowsSkipped.about(among, lambda it: f"skipped {count(it.count, 'empty row')} ({it.where})")
+            )
     sheet.drop_rows(empty)
 
 
@@ -83,20 +96,23 @@ def _drop_empty_columns(sheet: Sheet) -> None:
         sheet.headings = list(kept.values())
 
 
-def trimmed(sheet: Sheet, header: Header, to_score: bool, written_out: RowTest | None = None) -> Sheet:
-    sheet.notices[:0] = header.notices
+def trimmed(
+    sheet: Sheet, header: Header, to_score: bool, written_out: RowTest | None = None, place: Place = ALONE
+) -> Sheet:
+    sheet.notices[:0] = header.notices * place.is_first
     if header.class_position is not None and header.class_position < sheet.cells.width:
         sheet.class_name = sheet.names[header.class_position]
     _drop_empty_columns(sheet)
     # With one column, an empty line is how a case with nothing known is written.
     if not (to_score and sheet.cells.width == 1):
-        _drop_empty_rows(sheet, written_out if to_score else None)
+        _drop_empty_rows(sheet, written_out if to_score else None, place.is_last)
     _drop_repeated_headers(sheet)
-    summaries = summary_rows(sheet)
+    summaries = summary_rows(sheet, place.is_first)
     if not to_score:
         sheet.drop_rows(summaries, "of totals")
     elif summaries.any():
-        sheet.notices.append(Notice(f"scored {on_lines(sheet.lines[summaries].tolist())} too, which may be totals"))
+        found = Found.on(sheet.lines[summaries])
+        sheet.notices.append(Notice.about(found, lambda it: f"scored {it.where} too, which may be totals"))
     return sheet
 
 
@@ -129,13 +145,18 @@ def _lacks_only_its_end(cells: Sequence[str], whole_rows: Sequence[Record]) -> b
 
 
 def sheet_of_records(
-    records: Sequence[Record], header: Header, source: str, to_score: bool, written_out: RowTest | None = None
+    records: Sequence[Record],
+    header: Header,
+    source: str,
+    to_score: bool,
+    written_out: RowTest | None = None,
+    place: Place = ALONE,
 ) -> Sheet:
     column_names(header.headings, source, header.line)
     width = len(header.headings)
     named = max(position for position, cell in enumerate(header.headings, 1) if cell.strip())
     body = [record for record in records if record.line > header.last.line]
-    notes = _footnotes(body, to_score) if named > 1 else []
+    notes = _footnotes(body, to_score) if named > 1 and place.is_last else []
     body = body[: len(body) - len(notes)]
     whole_rows = [row for row in body[:HEAD_ROWS] if row.filled >= named]
     rows, short = [], []
@@ -149,10 +170,12 @@ def sheet_of_records(
             raise InduceError(f"{cause}; {mend}", source, line)
         rows.append([cell or None for cell in cells[:width]] + [None] * (width - len(cells)))
     sheet = sheet_of_rows(source, header.headings, rows, [row.line for row in body])
-    if lines := [note.line for note in notes if note.filled]:
-        sheet.notices.append(RowsSkipped(f"skipped {on_lines(lines)} below the table"))
-    if short:
+    if found := Found.on([note.line for note in notes if note.filled]):
+        sheet.notices.append(RowsSkipped.about(found, lambda it: f"skipped {it.where} below the table"))
+    if found := Found.on(short):
         sheet.notices.append(
-            Notice(f"took the last cells as blank in {count(len(short), 'short row')} ({on_lines(short)})")
+            Notice.about(
+                found, lambda it: f"took the last cells as blank in {count(it.count, 'short row')} ({it.where})"
+            )
         )
-    return trimmed(sheet, header, to_score, written_out)
+    return trimmed(sheet, header, to_score, written_out, place)

@@ -8,7 +8,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import partial
 from itertools import islice
 
@@ -17,7 +17,7 @@ import polars as pl
 
 from induce.errors import InduceError, option
 from induce.files import decode
-from induce.tables.formats.body import sheet_of_records, trimmed
+from induce.tables.formats.body import ALONE, Place, sheet_of_records, trimmed
 from induce.tables.formats.header import HEAD_ROWS, Header, Record, find_header
 from induce.tables.sheet import Sheet, column_names
 from induce.tables.table import Array, ReadOptions
@@ -144,7 +144,7 @@ def _end_of_line(content: bytes, line: int) -> int:
     return end
 
 
-def _count(mark: str, content: bytes, start: int, end: int | None = None) -> int:
+def count_of(mark: str, content: bytes, start: int, end: int | None = None) -> int:
     """Several times quicker than `bytes.count`, in pieces that stay in the cache."""
     data = np.frombuffer(content, np.uint8)[start:end]
     return sum(int(np.count_nonzero(data[at : at + _PIECE] == ord(mark))) for at in range(0, len(data), _PIECE))
@@ -157,8 +157,8 @@ def _lines_before_rows(cells: pl.DataFrame, content: bytes, start: int) -> Array
     if (first := content.find(b'"', start)) < 0:
         return before
     last = content.rfind(b'"')
-    above, among = _count("\n", content, start, first), _count("\n", content, first, last)
-    extra = above + among + _count("\n", content, last) + (not content.endswith(b"\n")) - len(cells)
+    above, among = count_of("\n", content, start, first), count_of("\n", content, first, last)
+    extra = above + among + count_of("\n", content, last) + (not content.endswith(b"\n")) - len(cells)
     for column in cells.slice(above, among + 1):
         if extra and column.dtype == pl.String and column.str.contains("\n", literal=True).any():
             breaks = column.str.count_matches("\n", literal=True).fill_null(0).to_numpy().astype(int)
@@ -172,26 +172,12 @@ def _no_short_row(cells: pl.DataFrame, content: bytes, start: int, separator: st
     """polars fills a short row with blanks, so count that every separator is there."""
     if not cells.to_series(-1).null_count():
         return True
-    found = _count(separator, content, start)
+    found = count_of(separator, content, start)
     if content.find(b'"', start) >= 0:
         texts = (column for column in cells if column.dtype == pl.String)
         found -= sum(int(column.str.count_matches(separator, literal=True).sum()) for column in texts)
     lacking = len(cells) * (cells.width - 1) - found
     return not lacking or lacking == len(_BLANK_LINE.findall(content, max(start - 1, 0))) * (cells.width - 1)
-
-
-def _regular_block(
-    content: bytes, separator: str, skipped: int, types: list[pl.DataType]
-) -> tuple[pl.DataFrame, Array] | None:
-    """The rows below the `skipped` lines and how far down each is, if each has a cell of every type."""
-    schema = {str(position): dtype for position, dtype in enumerate(types)}
-    try:
-        cells = pl.read_csv(content, has_header=False, skip_lines=skipped, separator=separator, schema=schema)
-    except pl.exceptions.PolarsError:
-        return None
-    start = _end_of_line(content, skipped)
-    before = _lines_before_rows(cells, content, start)
-    return (cells, before + skipped) if before is not None and _no_short_row(cells, content, start, separator) else None
 
 
 def _opening(content: bytes, source: str) -> str:
@@ -208,38 +194,91 @@ def _written_out(content: bytes, first_line: int, lines: Array) -> Array:
     return np.array([bool(texts[line - first_line].strip(b" ")) for line in lines])
 
 
-def read_delimited(
-    content: bytes, source: str, options: ReadOptions, verbatim: bool, to_score: bool = False, first_line: int = 1
-) -> Sheet:
-    """`verbatim` keeps every cell as text. `first_line` numbers the lines of a piece of a longer file."""
-    if options.encoding:
-        content = decode(content, source, options.encoding).encode(errors="replace")
-    if b"\x1a" in content[-3:]:
-        content = content.rstrip(b"\x1a\r\n")
-    opening = _opening(content, source)
-    separator, head = _head(opening, source, "\t" if options.format == "tsv" else _SEPARATORS, first_line)
-    # Between commas, rows that are one cell too long more often hold a decimal comma than a name of their own.
-    row_names = separator != "," or '\n"' in opening
-    header = find_header(head, source, options.header_rows, to_score, row_names)
-    names = column_names(header.headings, source, header.line)
-    attempts: list[list[pl.DataType]] = [[pl.String()] * len(names)]
-    if len(content) > _LARGE_BYTES and not (verbatim or options.nominal or options.decimal):
-        types = _column_types([row for row in head if row.line > header.last.line], len(names))
-        attempts = attempts if types in attempts else [types, *attempts]
-    written_out = partial(_written_out, content, first_line)
-    skipped = header.last.line - first_line + 1 + "".join(header.last.cells).count("\n")
-    for types in attempts if _splits_alike(content, opening, separator, header) else ():
-        if block := _regular_block(content, separator, skipped, types):
-            cells, lines_before = block
-            cells.columns = names
-            sheet = Sheet(source, cells, lines_before + first_line, header.headings)
-            sheet = trimmed(sheet, header, to_score, written_out)
-            break
-    else:
-        records = _all_records(decode(content, source), separator, source, first_line)
-        sheet = sheet_of_records(records, header, source, to_score, written_out)
-    sheet.separator = separator
-    return sheet
+def _as_utf8(content: bytes, source: str, encoding: str | None, first_line: int = 1) -> bytes:
+    if encoding:
+        content = decode(content, source, encoding, first_line=first_line).encode(errors="replace")
+    return content.rstrip(b"\x1a\r\n") if b"\x1a" in content[-3:] else content
+
+
+class Delimited:
+    """How one file is laid out, as its first rows show. The rows can then be read all at once, or piece by piece."""
+
+    def __init__(self, start: bytes, source: str, options: ReadOptions, to_score: bool, first_line: int = 1) -> None:
+        self.source, self.options, self.to_score = source, options, to_score
+        self.opening = _opening(_as_utf8(start, source, options.encoding, first_line), source)
+        separators = "\t" if options.format == "tsv" else _SEPARATORS
+        self.separator, head = _head(self.opening, source, separators, first_line)
+        # Between commas, rows that are one cell too long more often hold a decimal comma than a name of their own.
+        row_names = self.separator != "," or '\n"' in self.opening
+        self.header = header = find_header(head, source, options.header_rows, to_score, row_names)
+        self.names = column_names(header.headings, source, header.line)
+        self.header_lines = header.last.line - first_line + 1 + "".join(header.last.cells).count("\n")
+        self.texts: list[pl.DataType] = [pl.String()] * len(self.names)
+        self.types = self.texts
+        if len(start) > _LARGE_BYTES and not (options.nominal or options.decimal):
+            self.types = _column_types([row for row in head if row.line > header.last.line], len(self.names))
+        self._plain_pieces: dict[int, list[pl.DataType]] = {}
+        """By their first lines, the pieces in which every line has proved to be a case, and the types that fitted."""
+
+    def _cells(
+        self, content: bytes, skipped: int, types: list[pl.DataType], kept: list[int] | None = None
+    ) -> pl.DataFrame:
+        """The columns are named by position, as polars would take some names for patterns."""
+        schema = {str(position): dtype for position, dtype in enumerate(types)}
+        return pl.read_csv(
+            content, has_header=False, skip_lines=skipped, separator=self.separator, schema=schema, columns=kept
+        )
+
+    def _regular_block(
+        self, content: bytes, skipped: int, types: list[pl.DataType]
+    ) -> tuple[pl.DataFrame, Array] | None:
+        """The rows below the `skipped` lines and how far down each is, if each has a cell of every type."""
+        try:
+            cells = self._cells(content, skipped, types)
+        except pl.exceptions.PolarsError:
+            return None
+        start = _end_of_line(content, skipped)
+        before = _lines_before_rows(cells, content, start)
+        is_regular = before is not None and _no_short_row(cells, content, start, self.separator)
+        return (cells, before + skipped) if before is not None and is_regular else None
+
+    def sheet(
+        self, content: bytes, verbatim: bool, first_line: int = 1, place: Place = ALONE, kept: Collection[str] = ()
+    ) -> Sheet:
+        """`verbatim` leaves every cell as text. If some columns are `kept`, the others may be left out."""
+        content = _as_utf8(content, self.source, self.options.encoding, first_line)
+        skipped = self.header_lines * place.is_first
+        if kept and (types := self._plain_pieces.get(first_line)):
+            positions = [at for at, name in enumerate(self.names) if name in kept]
+            cells = self._cells(content, skipped, self.texts if verbatim else types, positions)
+            cells.columns = [self.names[at] for at in positions]
+            sheet = Sheet(self.source, cells, np.arange(len(cells)) + first_line + skipped, cells.columns)
+        else:
+            sheet = self._checked_sheet(content, verbatim, first_line, skipped, place)
+        sheet.separator = self.separator
+        return sheet
+
+    def _checked_sheet(self, content: bytes, verbatim: bool, first_line: int, skipped: int, place: Place) -> Sheet:
+        header, written_out = self.header, partial(_written_out, content, first_line)
+        attempts = [self.texts] if verbatim or self.types == self.texts else [self.types, self.texts]
+        for types in attempts if _splits_alike(content, self.opening, self.separator, header) else ():
+            if block := self._regular_block(content, skipped, types):
+                cells, before = block
+                cells.columns = self.names
+                sheet = Sheet(self.source, cells, before + first_line, header.headings)
+                sheet = trimmed(sheet, header, self.to_score, written_out, place)
+                if len(sheet) and len(sheet) == len(cells) == before[-1] + 1 - skipped:
+                    self._plain_pieces[first_line] = types
+                return sheet
+        text = decode(content, self.source, first_line=first_line)
+        records = _all_records(text, self.separator, self.source, first_line)
+        return sheet_of_records(records, header, self.source, self.to_score, written_out, place)
+
+
+def read_delimited(content: bytes, source: str, options: ReadOptions, verbatim: bool, to_score: bool = False) -> Sheet:
+    # Converted here, so that it is done once.
+    content, options = _as_utf8(content, source, options.encoding), options._replace(encoding=None)
+    return Delimited(content, source, options, to_score).sheet(content, verbatim)
 
 
 def delimited_records(text: str, source: str) -> tuple[str, list[Record]]:

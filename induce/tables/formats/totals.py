@@ -62,11 +62,15 @@ class _Figures:
         block = row - start > 1 and self._agrees(row, self.sums[row] - self.sums[start])
         return block or self._agrees(row, self.sums[-1])
 
+    def outweighs_the_rest(self, row: int) -> bool:
+        """Whether a figure is more than all the rows together, as a total is of those in the last batch."""
+        return bool(((self.numbers[row] > self.sums[-1]) & (self.sums[-1] > 1)).any())
+
     def averages(self, row: int) -> bool:
         return self._agrees(row, self.means)
 
 
-def summary_rows(sheet: Sheet) -> Array:
+def summary_rows(sheet: Sheet, has_all_above: bool = True) -> Array:
     """Which rows have such a label, and bear it out by their figures or by lacking what every case has."""
     found = np.zeros(len(sheet), bool)
     rows = _labelled_rows(sheet)
@@ -84,6 +88,7 @@ def summary_rows(sheet: Sheet) -> Array:
     for row, label in labels.items():
         if re.search(rf"(?i)\b{_SUM}\b", label):
             found[row] = figures.lacks_a_usual_cell[row] or figures.sums_up(row, start)
+            found[row] |= not has_all_above and figures.outweighs_the_rest(row)
             start = row + 1 if found[row] else start
     end = len(sheet)
     while end - 1 in labels:

@@ -17,6 +17,8 @@ from induce.tables.typing.spellings import merge_spellings
 from induce.values import parse_number
 from induce.words import listing, quoted
 
+WITHOUT_A_CLASS, WEIGHTLESS = "without a class", "with a weight of 0"
+
 
 def _why_text(column: Column) -> str | None:
     """Why a column that someone might take for numbers is text."""
@@ -42,7 +44,7 @@ def weights_of(reader: CellReader, roles: Roles) -> Array | None:
     """From the column that the user names, or else from the format."""
     sheet = reader.sheet
     if roles.weight:
-        return checked_weights(reader.numbers(roles.weight).column.data, sheet.lines, sheet.source)
+        return checked_weights(reader.numbers(roles.weight).column.data, sheet.lines, sheet.source, not sheet.whole)
     return None if sheet.weights is None else checked_weights(sheet.weights, sheet.lines, sheet.source)
 
 
@@ -55,7 +57,7 @@ def _target(reader: CellReader, roles: Roles) -> tuple[Column, str]:
     if (unclassed := target.blanks()).all():
         raise InduceError(f"the class column {quoted(name)} is empty; {another}", sheet.source)
     if unclassed.any():
-        sheet.drop_rows(unclassed, "without a class")
+        sheet.drop_rows(unclassed, WITHOUT_A_CLASS)
         target = target.take(~unclassed)
     if len(target.values) == 1 < len(sheet) and not (roles.target or sheet.class_name):
         sheet.notices.append(Notice(f"the class {quoted(name)} is always {quoted(target.values[0])}; {another}"))
@@ -73,7 +75,7 @@ def table_of(sheet: Sheet, options: ReadOptions, needs_class: bool = True) -> Ta
     reader = CellReader(sheet, options)
     sheet.weights = weights_of(reader, roles)
     if sheet.weights is not None and needs_class:
-        sheet.drop_rows(sheet.weights == 0, "with a weight of 0")
+        sheet.drop_rows(sheet.weights == 0, WEIGHTLESS)
     target, reason = _target(reader, roles) if needs_class or roles.target or sheet.class_name else (None, "")
     names = [name for name in sheet.names if name not in roles.ignored and not (target and name == target.name)]
     typed = each(lambda name: typed_column(reader, name, roles.kinds.get(name)), names, len(sheet))
@@ -84,7 +86,7 @@ def table_of(sheet: Sheet, options: ReadOptions, needs_class: bool = True) -> Ta
         notices.append(ColumnsUnused(f"left out {listing(map(quoted, empty))}, with no values"))
         columns = [column for column in columns if column.name not in empty]
     table = Table(sheet.source, columns, target, sheet.lines, False, reason, notices, sheet.weights)
-    table = mark_identifiers(table, roles.kinds, "" if sheet.headings[0].strip() else sheet.names[0])
+    table = mark_identifiers(table, roles.kinds, "" if sheet.headings[0].strip() else sheet.names[0], sheet.share)
     notices += _text_notices([column for column in table.attributes if column.name not in sheet.kinds | roles.kinds])
     table = merge_spellings(table, list(roles.kinds))
     columns = [it if it.name in roles.kinds else zero_and_one_as_symbols(it) for it in table.attributes]

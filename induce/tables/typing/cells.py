@@ -1,36 +1,40 @@
 """Reading one column of a Sheet as symbols, numbers, dates or times."""
 
-from collections.abc import Container, Sequence
-from datetime import datetime
-from functools import cached_property
+from collections.abc import Callable, Container, Hashable, Sequence
+from datetime import date, datetime
+from functools import cached_property, partial
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from induce.errors import option
-from induce.notices import Notice, ReadAs, TakenAsMissing
+from induce.notices import Found, Notice, ReadAs, TakenAsMissing
 from induce.same_value import TRUTHS
 from induce.tables.formulas import unguarded
-from induce.tables.sheet import Sheet, encoded
+from induce.tables.sheet import Answer, Sheet, encoded
 from induce.tables.table import Array, Column, ReadOptions, listed
 from induce.tables.typing.dates import Dates, read_dates
-from induce.tables.typing.missing import is_no_number, is_null, missing_codes
+from induce.tables.typing.missing import is_no_number, is_null, may_hold_codes, missing_codes
 from induce.tables.typing.quantities import (
     Readings,
+    are_laps,
     could_group_thousands,
     currencies,
     finite,
+    has_two_parts,
     read_numbers,
     read_times,
     split_quantities,
 )
 from induce.tables.typing.units import shared_unit
 from induce.values import DAY, Kind, parse_number, seconds_of, spell
-from induce.words import count, listing, on_lines, quoted, tidy
+from induce.words import count, listing, quoted, tidy
 
 _SAMPLE = 1000
 _GLANCE = 50
+_CELLS_SHOWN = 3
 _LONG_AGO = 10 * 365 * DAY
 """Rules whose dates are all further back than this are about births and the like, never about what is to come."""
 _SERIAL_OF_1970 = 25_569
@@ -51,6 +55,15 @@ class Parsed(NamedTuple):
     """The rows that held a code for "not known"."""
     limits: Array = _NO_ROWS
     """The rows that held a limit, such as `>100`."""
+    mark: str | None = None
+    """The decimal mark, if it took one to read the numbers."""
+
+
+class _DateStyle(NamedTuple):
+    order: str | None
+    """None if the dates are the same either way."""
+    latest_year: int | None
+    how: str
 
 
 def _number_style(cells: pl.Series, plain: Array, values: Array, mark: str | None) -> str:
@@ -82,6 +95,13 @@ class CellReader:
         missing = listed(options.missing)
         self.blanks = {*sheet.blanks, *missing}
         self._blank_numbers = [number for number in map(parse_number, missing) if number is not None]
+
+    def _of_whole(self, question: Hashable, answer: Callable[["CellReader"], Answer]) -> Answer | None:
+        """What the whole table says, if this sheet is only a batch of it."""
+        whole = self.sheet.whole
+        return (
+            None if whole is None else whole.settle(question, lambda sample: answer(CellReader(sample, self.options)))
+        )
 
     def symbols(self, name: str) -> Column:
         cells = self.sheet.column(name)
@@ -132,7 +152,7 @@ class CellReader:
             others = cells.gather(strays).str.strip_chars().unique() if len(strays) else cells.clear()
             if not all(map(is_no_number, others)):
                 parsed = self._written_numbers(name, unit, others)
-            elif self._may_use_commas and could_group_thousands(cells):
+            elif could_group_thousands(cells) and self._may_use_commas:
                 parsed = self._dressed_numbers(name, cells)
         return _blanked(parsed, self._blank_numbers)[0]
 
@@ -154,23 +174,25 @@ class CellReader:
         values = np.nextafter(values, np.where(parts.sides == 0, values, np.copysign(np.finfo(float).max, parts.sides)))
         hows = [unit.how, "with a limit such as >100 as just beyond its number" * bool(parts.limited.any()), parsed.how]
         column = Column(name, Kind.NUMBER, values, unit=unit.name)
-        return Parsed(column, parsed.strays, ", ".join(filter(None, hows)), limits=np.flatnonzero(parts.limited))
+        return parsed._replace(column=column, how=", ".join(filter(None, hows)), limits=np.flatnonzero(parts.limited))
 
     def _dressed_numbers(self, name: str, cells: pl.Series) -> Parsed:
         """Numbers that may have decimal commas, separators and signs."""
-        values, how = finite(cells), ""
+        values, how, mark = finite(cells), "", None
         others = cells.gather(self._strays(name, values)).unique()
         dressed = not np.isnan(read_numbers(others).under(None)).all()
-        if dressed or (self._may_use_commas and could_group_thousands(cells)):
+        if dressed or (could_group_thousands(cells) and self._may_use_commas):
             readings = read_numbers(cells)
             mark = self._decimal_mark(name, readings, values)
             plain, values = values, readings.under(mark)
             how = _number_style(cells, plain, values, mark)
-        return Parsed(Column(name, Kind.NUMBER, values), self._strays(name, values), how)
+        return Parsed(Column(name, Kind.NUMBER, values), self._strays(name, values), how, mark=mark)
 
     @cached_property
     def mark_of_file(self) -> str | None:
         """The decimal mark of the columns that leave no doubt, if they agree."""
+        if self.sheet.whole:
+            return self._of_whole("decimal mark", lambda whole: whole.mark_of_file)
         samples = [self.sample(name, _GLANCE) for name in self.sheet.names]
         cells = [cell for sample in samples for cell in sample]
         if not any("," in cell for cell in cells) and self.sheet.separator != ";":
@@ -190,6 +212,8 @@ class CellReader:
     def _decimal_mark(self, name: str, readings: Readings, plain: Array) -> str | None:
         if self.options.decimal or not (ambiguous := readings.ambiguous).any():
             return self.options.decimal or readings.mark
+        if mark := self._of_whole(("decimal mark", name), lambda whole: whole.numbers(name).mark):
+            return mark
         between_commas = self.sheet.separator == ","
         mark = readings.mark or self.mark_of_file
         # Between commas, 1.234 is so nearly always what it seems that a few odd cells must not make it 1234.
@@ -208,24 +232,36 @@ class CellReader:
 
     def dates(self, name: str, bounds: Sequence[float] = ()) -> Parsed:
         """`bounds` are the dates that a model tests."""
-        cells = self.sheet.column(name)
         if (days := self._serial_days(name)) is not None:
             seconds = np.round((days - _SERIAL_OF_1970) * DAY)
             return Parsed(
                 Column(name, Kind.DATE, seconds), self._strays(name, seconds), "as a spreadsheet's day numbers"
             )
+        latest = date.today().year if bounds and max(bounds) < seconds_of(datetime.now()) - _LONG_AGO else None
+        dates, style = self._dates(name, latest), None
+        if dates.latest_year or dates.depend_on_order:
+            style = self._of_whole(("dates", name), lambda whole: whole._date_style(name, whole._dates(name, latest)))
+        if style is None or (dates.depend_on_order and not style.order):
+            style = self._date_style(name, dates)
+        elif dates.latest_year not in (None, style.latest_year):
+            dates = self._dates(name, style.latest_year)
+        values = dates.mdy if style.order == "mdy" else dates.dmy
+        return Parsed(Column(name, Kind.DATE, values), self._strays(name, values), style.how)
+
+    def _dates(self, name: str, latest_year: int | None) -> Dates:
+        cells = self.sheet.column(name)
         if self.options.missing:
             cells = cells.cast(pl.String).replace(list(self.blanks), None)
-        dates = read_dates(cells, bool(bounds) and max(bounds) < seconds_of(datetime.now()) - _LONG_AGO)
-        order = self.options.dates or self._date_order(name, dates)
-        values = dates.dmy if order == "dmy" else dates.mdy
-        hows = []
-        if not np.array_equal(dates.dmy, dates.mdy, equal_nan=True):
-            hows.append(f"{'day' if order == 'dmy' else 'month'} first")
+        return read_dates(cells, latest_year)
+
+    def _date_style(self, name: str, dates: Dates) -> _DateStyle:
+        order = (self.options.dates or self._date_order(name, dates)) if dates.depend_on_order else None
+        values = dates.mdy if order == "mdy" else dates.dmy
+        hows = [f"{'day' if order == 'dmy' else 'month'} first"] * bool(order)
         if dates.guessed_century and not np.isnan(values).all():
             first, last = (spell(extreme(values), Kind.DATE)[:4] for extreme in (np.nanmin, np.nanmax))
             hows.append(f"with their two-digit years running from {first} to {last}")
-        return Parsed(Column(name, Kind.DATE, values), self._strays(name, values), ", ".join(hows))
+        return _DateStyle(order, dates.latest_year, ", ".join(hows))
 
     def _serial_days(self, name: str) -> Array | None:
         """Where dates are expected, the numbers that a spreadsheet saves for them once their format is lost."""
@@ -254,46 +290,65 @@ class CellReader:
         if self.sheet.kinds.get(name) is Kind.TIME and (cells := self.sheet.column(name)).dtype.is_float():
             return Parsed(Column(name, Kind.TIME, finite(cells)))
         texts = self.symbols(name)
-        return self._from_symbols(name, Kind.TIME, read_times(texts.values), texts)
+        laps = has_two_parts(texts.values) and self._of_whole(
+            ("laps", name), lambda it: are_laps(it.symbols(name).values)
+        )
+        return self._from_symbols(name, Kind.TIME, read_times(texts.values, bool(laps)), texts)
 
     def ordered(self, name: str, kind: Kind, unit: str = "", bounds: Sequence[float] = ()) -> Parsed:
         if kind is Kind.NUMBER:
             return self.numbers(name, unit)
         return self.dates(name, bounds) if kind is Kind.DATE else self.times(name)
 
-    def _some_cells(self, name: str, rows: Array) -> str:
-        cells = self.sheet.column(name)
-        shown = [f"{quoted(str(cells[int(row)]))} on line {self.sheet.lines[row]}" for row in rows[:3]]
-        more = f" and {len(rows) - 3:,} more" if len(rows) > 3 else ""
-        return f"{count(len(rows), 'cell')} of {quoted(name)} ({', '.join(shown)}{more})"
+    def without_codes(self, parsed: Parsed, bounds: Sequence[float] = ()) -> Parsed:
+        """With the numbers that stand for "not known" as blanks."""
+        name, kind, numbers, *_ = parsed.column
+        if kind is not Kind.NUMBER or not may_hold_codes(numbers):
+            return parsed
 
-    def _codes(self, name: str, rows: Array) -> str:
-        codes = self.sheet.column(name).gather(rows).cast(pl.String).unique(maintain_order=True)
-        return f"{listing(map(quoted, codes), 3)} in {quoted(name)} ({on_lines(self.sheet.lines[rows].tolist())})"
+        def codes_in(whole: CellReader) -> list[float]:
+            return missing_codes(whole.numbers(name, parsed.column.unit).column.data, bounds)
+
+        codes = self._of_whole(("codes", name, *bounds), codes_in)
+        parsed, rows = _blanked(parsed, missing_codes(numbers, bounds) if codes is None else codes)
+        return parsed._replace(coded=rows)
+
+    def _found(self, name: str, rows: Array) -> Found:
+        cells = self.sheet.column(name).gather(rows).cast(pl.String)
+        return Found.on(self.sheet.lines[rows], cells.head(_CELLS_SHOWN), cells.unique(maintain_order=True))
 
     def notices(self, columns: Sequence[Parsed]) -> list[Notice]:
         """One notice for each way of spelling, one for all the stray cells and one for all the codes."""
-        styles: dict[tuple[Kind, str], list[str]] = {}
+        styles: dict[tuple[Kind, str], dict[tuple[str, Kind], Found]] = {}
         for it in columns:
             if it.how:
-                styles.setdefault((it.column.kind, it.how), []).append(quoted(it.column.name))
-        notices: list[Notice] = [
-            ReadAs(f"read the {kind.value}s in {listing(names)} {how}") for (kind, how), names in styles.items()
-        ]
-        if strayed := [it for it in columns if len(it.strays)]:
-            kinds = listing(sorted({it.column.kind.value for it in strayed}), last="or")
-            cells = listing((self._some_cells(it.column.name, it.strays) for it in strayed), 3)
-            notices.append(TakenAsMissing(f"not a {kinds}, so taken as missing: {cells}"))
-        if coded := [it for it in columns if len(it.coded)]:
-            keeps = listing(sorted({option("numeric" if it.column.ordered else "nominal") for it in coded}), last="or")
-            codes = listing((self._codes(it.column.name, it.coded) for it in coded), 3)
-            notices.append(TakenAsMissing(f"taken as missing: {codes}; {keeps} keeps a column as it is written"))
+                styles.setdefault((it.column.kind, it.how), {})[it.column[:2]] = Found()
+        notices: list[Notice] = [ReadAs.about(names, partial(_style_words, *style)) for style, names in styles.items()]
+        for rows_of, words in (attrgetter("strays"), _stray_words), (attrgetter("coded"), _code_words):
+            if found := {it.column[:2]: self._found(it.column.name, rows_of(it)) for it in columns if len(rows_of(it))}:
+                notices.append(TakenAsMissing.about(found, words))
         return notices
 
 
-def without_codes(parsed: Parsed, bounds: Sequence[float] = ()) -> Parsed:
-    """With the numbers that stand for "not known" as blanks."""
-    if parsed.column.kind is not Kind.NUMBER:
-        return parsed
-    parsed, rows = _blanked(parsed, missing_codes(parsed.column.data, bounds))
-    return parsed._replace(coded=rows)
+def _style_words(kind: Kind, how: str, columns: dict[tuple[str, Kind], Found]) -> str:
+    return f"read the {kind.value}s in {listing(quoted(name) for name, _ in columns)} {how}"
+
+
+def _stray_words(columns: dict[tuple[str, Kind], Found]) -> str:
+    def cells_of(name: str, it: Found) -> str:
+        shown = [
+            f"{quoted(cell)} on line {line}" for cell, line in zip(it.cells[:_CELLS_SHOWN], it.lines, strict=False)
+        ]
+        more = f" and {it.count - len(shown):,} more" * (it.count > len(shown))
+        return f"{count(it.count, 'cell')} of {quoted(name)} ({', '.join(shown)}{more})"
+
+    kinds = listing(sorted({kind.value for _, kind in columns}), last="or")
+    return (
+        f"not a {kinds}, so taken as missing: {listing((cells_of(name, it) for (name, _), it in columns.items()), 3)}"
+    )
+
+
+def _code_words(columns: dict[tuple[str, Kind], Found]) -> str:
+    keeps = listing(sorted({option("nominal" if kind is Kind.SYMBOL else "numeric") for _, kind in columns}), last="or")
+    codes = listing((f"{it.what} in {quoted(name)} ({it.where})" for (name, _), it in columns.items()), 3)
+    return f"taken as missing: {codes}; {keeps} keeps a column as it is written"

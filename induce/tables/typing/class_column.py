@@ -9,7 +9,7 @@ from induce.errors import InduceError, option
 from induce.notices import ReadAs
 from induce.tables.identifiers import FRAME_INDEX
 from induce.tables.table import Column, Roles, not_categories
-from induce.tables.typing.cells import CellReader, without_codes
+from induce.tables.typing.cells import CellReader
 from induce.tables.typing.kinds import likely_kind, typed_column
 from induce.tables.typing.missing import NOT_AVAILABLE, is_no_number
 from induce.tables.typing.quantities import read_numbers, split_quantities
@@ -83,7 +83,7 @@ def read_class(reader: CellReader, name: str, asked: Kind | None) -> Column:
         parsed = typed_column(reader, name, kind)
         if kind is not Kind.NUMBER:
             raise not_categories(parsed.column, sheet.source)
-        parsed = parsed if asked else without_codes(parsed)
+        parsed = parsed if asked else reader.without_codes(parsed)
     sheet.notices += reader.notices([parsed])
     column = parsed.column
     given = [None if NOT_AVAILABLE.fullmatch(value) else value for value in column.values]

@@ -37,11 +37,17 @@ class Dates(NamedTuple):
     mdy: Array
     guessed_century: bool
     """Whether a two-digit year could as well be of another century."""
+    latest_year: int | None
+    """The end of the hundred years that two-digit years were placed in, if there are any."""
 
     @property
     def readable(self) -> Array:
         either: Array = ~(np.isnan(self.dmy) & np.isnan(self.mdy))
         return either
+
+    @property
+    def depend_on_order(self) -> bool:
+        return not np.array_equal(self.dmy, self.mdy, equal_nan=True)
 
 
 def _fields(text: str, day_first: bool) -> tuple[str, str, str] | None:
@@ -91,8 +97,8 @@ def _clock(text: str) -> float | None:
     return seconds - (int(hours) * 3600 + int(minutes) * 60) * (-1 if sign == "-" else 1)
 
 
-def read_dates(cells: pl.Series, in_the_past: bool = False) -> Dates:
-    """`in_the_past` is for a column that is known to hold nothing to come."""
+def read_dates(cells: pl.Series, latest_year: int | None = None) -> Dates:
+    """`latest_year` is for a column of which more is known than these cells show."""
     text = pl.first().str.strip_chars()
     at = text.str.find(_BEFORE_CLOCK)
     clock = pl.when(at.is_not_null()).then(text.str.slice(at)).str.replace(r"[.,][0-9]+", "")
@@ -102,7 +108,7 @@ def read_dates(cells: pl.Series, in_the_past: bool = False) -> Dates:
     orders = [[_fields(day, day_first) for day in days] for day_first in (True, False)]
     short_years = {int(fields[0]) for fields in orders[0] if fields and len(fields[0]) == 2}
     this_year = date.today().year
-    latest = this_year if in_the_past else _latest_year(short_years, this_year)
+    latest = latest_year or _latest_year(short_years, this_year)
     dmy, mdy = (
         np.array([*(_midnight(*day, latest) for day in zip(days, order, strict=True)), None], float)[day_codes]
         + seconds
@@ -111,4 +117,4 @@ def read_dates(cells: pl.Series, in_the_past: bool = False) -> Dates:
     for moments in dmy, mdy:
         # A zone can carry the first or last day over the edge of the calendar.
         moments[(moments < seconds_of(datetime.min)) | (moments > seconds_of(datetime.max))] = np.nan
-    return Dates(dmy, mdy, max(short_years, default=-1) >= this_year % 100)
+    return Dates(dmy, mdy, max(short_years, default=-1) >= this_year % 100, latest if short_years else None)

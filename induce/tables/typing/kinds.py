@@ -8,7 +8,7 @@ import polars as pl
 
 from induce.errors import InduceError
 from induce.tables.table import BLANK, Column
-from induce.tables.typing.cells import CellReader, Parsed, without_codes
+from induce.tables.typing.cells import CellReader, Parsed
 from induce.tables.typing.dates import read_dates
 from induce.tables.typing.missing import is_no_number
 from induce.tables.typing.quantities import KNOWN_UNITS, read_numbers, read_times, split_quantities, unit_keys
@@ -79,6 +79,11 @@ def _holds_codes(cells: pl.Series, sample: list[str]) -> bool:
     return cells.dtype == pl.String and 2 * decimals <= len(sample) and bool(cells.str.contains(CODE).any())
 
 
+def as_zero_and_one(column: Column) -> Column:
+    codes = np.where((column.data == 0) | (column.data == 1), column.data, BLANK).astype(np.int32)
+    return Column(column.name, Kind.SYMBOL, codes, ("0", "1"), was_numbers=True)
+
+
 def zero_and_one_as_symbols(column: Column) -> Column:
     """Such a column answers a question of yes or no, which `is 1` asks better than `>= 0.5`."""
     data = column.data
@@ -87,8 +92,7 @@ def zero_and_one_as_symbols(column: Column) -> Column:
     zeros, ones = data == 0, data == 1
     if not (zeros.any() and ones.any() and (zeros | ones | np.isnan(data)).all()):
         return column
-    codes = np.where(zeros | ones, ones, BLANK).astype(np.int32)
-    return Column(column.name, Kind.SYMBOL, codes, ("0", "1"), was_numbers=True)
+    return as_zero_and_one(column)
 
 
 def _as_it_looks(reader: CellReader, name: str) -> Parsed:
@@ -115,4 +119,4 @@ def typed_column(reader: CellReader, name: str, asked: Kind | None = None) -> Pa
     parsed = reader.ordered(name, kind) if kind else _as_it_looks(reader, name)
     if kind and len(parsed.strays) and parsed.column.blanks().all():
         raise InduceError(f"{quoted(name)} holds no {kind.value} at all", reader.sheet.source)
-    return parsed if asked else without_codes(parsed)
+    return parsed if asked else reader.without_codes(parsed)

@@ -18,6 +18,8 @@ _NINES = re.compile(r"9{2,}(?:\.9+)?")
 _FAR = 3
 """A positive code lies this many times the range of the true values beyond them. Skewed amounts reach about twice."""
 _ENOUGH_TO_JUDGE = 10
+_LEAST_GAP = 10
+"""Between -1 or -9 and the true values."""
 _GLANCE = 1000
 
 
@@ -36,23 +38,38 @@ def _others(extreme: float, numbers: Array) -> Array:
     return others
 
 
-def _is_code(extreme: float, numbers: Array, bounds: Sequence[float]) -> bool:
-    nines = _NINES.fullmatch(f"{abs(extreme):.10g}") is not None
-    if not (nines or extreme in (-1, -9)):
+def _is_nines(number: float) -> bool:
+    return _NINES.fullmatch(f"{abs(number):.10g}") is not None
+
+
+def _is_suspect(extreme: float, numbers: Array) -> bool:
+    if not (_is_nines(extreme) or extreme in (-1, -9)):
         return False
     # A near neighbour among the first rows clears a 99.9 that is merely the largest, without a pass over them all.
-    if extreme > 0 and (_others(extreme, numbers[:_GLANCE]) > extreme * 0.9).any():
+    others = _others(extreme, numbers[:_GLANCE])
+    if extreme > 0:
+        return not (others > extreme * 0.9).any()
+    return _is_nines(extreme) or not (others <= extreme + _LEAST_GAP).any()
+
+
+def may_hold_codes(numbers: Array) -> bool:
+    """Whether some of these numbers could be codes in a longer column that they are part of."""
+    return len(numbers) > 0 and any(_is_suspect(float(end.reduce(numbers)), numbers) for end in (np.fmin, np.fmax))
+
+
+def _is_code(extreme: float, numbers: Array, bounds: Sequence[float]) -> bool:
+    if not _is_suspect(extreme, numbers):
         return False
     if not len(rest := np.append(_others(extreme, numbers), bounds)):
         return False
     low, high = float(rest.min()), float(rest.max())
-    if nines and extreme < 0:
+    if _is_nines(extreme) and extreme < 0:
         return low >= 0 or low - extreme > high - low > 0
     # 999 and -1 can be true values, so they must recur and stand well apart from many others.
     if np.count_nonzero(numbers == extreme) < 2 or len(rest) < _ENOUGH_TO_JUDGE:
         return False
     if extreme < 0:
-        return low >= 0 and low - extreme > max(10, (high - low) / 10) and high > low
+        return low >= 0 and low - extreme > max(_LEAST_GAP, (high - low) / 10) and high > low
     return extreme - high > _FAR * (high - low) > 0
 
 

@@ -10,6 +10,7 @@ import polars as pl
 from induce.tables.table import Array
 from induce.values import CURRENCY_CODES, DAY, parse_time
 
+_GLANCE = 100
 _SIGNS = rf"[%\p{{Sc}}]|\b(?:{CURRENCY_CODES})\b|^(?:US|R|A|C)\$"
 _FULL_WIDTH = {chr(ord(sign) + 0xFEE0): sign for sign in "0123456789+-.,%"}
 _LOOKALIKES = {"\u2212": "-", "\u2013": "-", "\xa0": " ", "\u202f": " ", "\u2009": " ", "\u2019": "'"} | _FULL_WIDTH
@@ -79,8 +80,12 @@ def finite(numbers: pl.Series) -> Array:
 
 def could_group_thousands(cells: pl.Series) -> bool:
     """Whether every plain number with a point in it is like 1.234, which may mean 1234."""
-    pointed = cells.filter(cells.str.contains(".", literal=True))
-    return len(pointed) > 0 and bool(pointed.str.contains(EITHER_WAY).all())
+    # The first few cells clear most columns.
+    for some in cells.head(_GLANCE), cells:
+        pointed = some.filter(some.str.contains(".", literal=True))
+        if not pointed.str.contains(EITHER_WAY).all():
+            return False
+    return len(pointed) > 0
 
 
 def read_numbers(cells: pl.Series) -> Readings:
@@ -155,9 +160,18 @@ def _seconds(text: str) -> float | None:
     return rest + sum(float(amount or 0) * size for amount, size in zip(amounts, (DAY, 3600, 60, 1), strict=True))
 
 
-def read_times(texts: Sequence[str]) -> list[float | None]:
+def has_two_parts(texts: Sequence[str]) -> bool:
+    """Whether any may be either hours and minutes, or minutes and seconds."""
+    return any(map(_MINUTES.fullmatch, texts))
+
+
+def are_laps(texts: Sequence[str]) -> bool:
+    """A lap of 1:23.4 shows that its column is minutes and seconds."""
+    return any((found := _MINUTES.fullmatch(text)) and "." in found[2] for text in texts)
+
+
+def read_times(texts: Sequence[str], laps: bool = False) -> list[float | None]:
     """In seconds: times such as `17:00` and `5 pm`, and durations such as `1h 30m`, `PT1H30M` and `2 days, 1:30:00`."""
-    # A lap of 1:23.4 shows that its column is minutes and seconds.
-    if any((found := _MINUTES.fullmatch(text)) and "." in found[2] for text in texts):
+    if laps or are_laps(texts):
         texts = [_MINUTES.sub(r"\1m \2s", text) for text in texts]
     return list(map(_seconds, texts))

@@ -3,11 +3,17 @@ import polars as pl
 import pytest
 
 from induce.errors import InduceError
-from induce.tables.batches import read_batches
+from induce.notices import merged
 from induce.tables.reading import read_sheet
+from induce.tables.stores import Ask, open_store
 from induce.tables.table import ReadOptions
 
 OPTIONS = ReadOptions()
+
+
+def read_batches(path, options, size):
+    with open_store(path, options) as store:
+        return list(store.batches(Ask(verbatim=True, to_score=True, size=size)))
 
 
 def rows(pattern, total=60):
@@ -33,7 +39,7 @@ def test_batches_add_up_to_the_whole_sheet(file, text):
     assert len(batches) > 3
     assert pl.concat(sheet.cells for sheet in batches).fill_null("").equals(whole.cells.fill_null(""))
     assert np.concatenate([sheet.lines for sheet in batches]).tolist() == whole.lines.tolist()
-    assert [notice for sheet in batches for notice in sheet.notices] == whole.notices
+    assert merged(*(sheet.notices for sheet in batches)) == whole.notices
 
 
 def test_a_fault_in_a_late_batch_names_its_line_in_the_file(file):
