@@ -93,7 +93,7 @@ class Rules:
         self, target: str, path: Path | None = None, *, goal: str | None = None, force: bool = False, **options: Any
     ) -> Any:
         """What `induce export --to TARGET` writes, which is also saved if there is a `path`. It takes its options."""
-        result = exported(self.kb, target, goal, options_for(target, **options))
+        result = exported(self.kb, target, goal, options_for(target, path, **options))
         if path is not None:
             if os.path.exists(path) and any(
                 os.path.exists(it) and os.path.samefile(it, path) for it in self._stored.paths

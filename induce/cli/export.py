@@ -31,7 +31,7 @@ from induce.words import listing
 @click.option(
     "--explain", is_flag=True, default=None, help="sql: add confidence and rule, and a number's low and high."
 )
-@click.option("--title", metavar="TEXT", help="html, dot, mermaid: a heading.")
+@click.option("--title", metavar="TEXT", help="html, dot, mermaid, dmn: a heading.")
 @click.option(
     "--max-boxes",
     type=int,
@@ -52,6 +52,8 @@ def export(
     dot, mermaid  a picture of the flow of questions
     json          the rules as data, which every command reads back
     clips         rules that CLIPS runs
+    dmn           a model for DMN engines and editors
+    table         CSV or a workbook to edit, which import reads back
 
     \b
     Examples:
@@ -60,7 +62,7 @@ def export(
     """
     if not (target := target or target_for(output or "")):
         raise click.UsageError(f"say what to write with --to {listing(TARGETS, len(TARGETS), 'or')}")
-    options, stored = options_for(target, **choices), open_kb(kb, encoding)
+    options, stored = options_for(target, output, **choices), open_kb(kb, encoding)
     streams.claim_outputs([output], stored.paths, force)
     result = exported(stored.kb, target, goal, options)
     streams.write(result if isinstance(result, str) else [result], output)

@@ -13,3 +13,5 @@ class ExportOptions(NamedTuple):
     title: str | None = None
     max_boxes: int = 60
     explain: bool = False
+    extension: str = ""
+    """That of the file to be written, for a target that has several formats."""

@@ -35,6 +35,8 @@ TARGETS = {
     "dot": Target("pictures.dot", (".dot", ".gv"), _DRAWN, ("title", "max_boxes")),
     "mermaid": Target("pictures.mermaid", (".mmd", ".mermaid"), _DRAWN, ("title", "max_boxes")),
     "clips": Target("clips", (".clp",), (Form.NUMBER, Form.RANGE, Form.RISK, Form.TIME)),
+    "dmn": Target("decisions.dmn", (".dmn",), _ALL_BUT_CIRCLES, ("title",)),
+    "table": Target("decisions.table", (".csv", ".xlsx")),
 }
 
 
@@ -50,7 +52,7 @@ def _target(name: str) -> Target:
     return TARGETS[name]
 
 
-def options_for(target: str, **choices: Any) -> ExportOptions:
+def options_for(target: str, path: str | os.PathLike[str] | None = None, **choices: Any) -> ExportOptions:
     """None leaves an option at its default. One that the target would ignore is an error."""
     chosen = {name: value for name, value in choices.items() if value is not None}
     for name in chosen.keys() - _target(target).options:
@@ -59,7 +61,7 @@ def options_for(target: str, **choices: Any) -> ExportOptions:
         raise InduceError(f"{option(name)} is for {listing(takers, last='or')}, not for {target}")
     if not FEWEST_BOXES <= chosen.get("max_boxes", FEWEST_BOXES) <= MOST_BOXES:
         raise InduceError(f"{option('max_boxes')} must be from {FEWEST_BOXES} to {MOST_BOXES:,}")
-    return ExportOptions(**chosen)
+    return ExportOptions(**chosen, extension=os.path.splitext(path or "")[1].lower())
 
 
 def exported(

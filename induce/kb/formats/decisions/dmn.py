@@ -4,8 +4,9 @@ from collections import ChainMap
 from collections.abc import Iterator, Mapping
 
 from induce.errors import InduceError
+from induce.kb.formats.decisions.cells import unquoted
 from induce.kb.formats.decisions.dmn_types import Type, Types, name_of
-from induce.kb.formats.decisions.expressions import NULL, SUBJECT, TRUE, Apply, Expression, apply, renamed
+from induce.kb.formats.decisions.expressions import NULL, SUBJECT, TRUE, Apply, Expression, Text, apply, renamed
 from induce.kb.formats.decisions.feel import FeelReader, unsupported
 from induce.kb.formats.decisions.logic import listed_values
 from induce.kb.formats.decisions.model import (
@@ -23,7 +24,8 @@ from induce.kb.formats.decisions.model import (
     placed,
 )
 from induce.kb.formats.decisions.xml import Element, parse_xml
-from induce.kb.formula import Name
+from induce.kb.formula import Name, Number
+from induce.values import spell
 from induce.words import count, quoted
 
 Scope = Mapping[str, Expression]
@@ -49,11 +51,21 @@ def _ours(element: Element, name: str) -> str:
 
 def _title(element: Element) -> str:
     """An export says what a name was before it was made fit for FEEL."""
-    return _ours(element, "name") or name_of(element) or element.get("id")
+    return unquoted(_ours(element, "name")) or name_of(element) or element.get("id")
+
+
+def _rule_number(element: Element) -> int | None:
+    label = _ours(element, "number")
+    return int(label) if label.isdecimal() and len(label) < 16 else None
 
 
 def _described(element: Element) -> str:
     return "\n".join(filter(None, (element.text_at(tag) for tag in ("description", "question"))))
+
+
+def _as_value(result: Expression) -> Expression:
+    """For an export of classes that look like numbers."""
+    return Text(spell(result.value, result.kind)) if isinstance(result, Number) else result
 
 
 def _policy(table: Element) -> Policy:
@@ -155,7 +167,6 @@ class _Reader:
         notes = list(zip([*headings, *[""] * len(rule.children)], texts, strict=False))
         ours = {name: text for name, text in notes if name in (EVIDENCE, ORDER) and self.model.is_export}
         comments = [rule.text_at("description"), *(it for name, it in notes if name not in ours and it != _PLACEHOLDER)]
-        label = _ours(rule, "number")
         return Row(
             number,
             rule.line,
@@ -164,7 +175,7 @@ class _Reader:
             "\n".join(comments),
             ours.get(EVIDENCE, ""),
             ours.get(ORDER, ""),
-            int(label) if label.isdecimal() and len(label) < 16 else None,
+            _rule_number(rule),
         )
 
     def _table(self, table: Element, name: str, scope: Scope) -> Decision:
@@ -183,6 +194,8 @@ class _Reader:
         for number, rule in enumerate(table.all("rule"), 1):
             with placed(self.model.source, rule.line, name, number):
                 rows.append(self._row(number, rule, scopes, scope, len(outputs), headings))
+        if _ours(table, "values"):
+            rows = [row._replace(results=tuple(map(_as_value, row.results))) for row in rows]
         policy = _policy(table)
         return Decision(name, table.line, outputs, tuple(rows), inputs, policy, _described(table), self.model.is_export)
 
@@ -216,7 +229,9 @@ class _Reader:
             else:
                 result = self._cell(logic, scope)
                 items = result.arguments if isinstance(result, Apply) and result.op == "list" else ()
-                rows = tuple(Row(None, logic.line, (), (it,)) for it in items or [result])
+                rows = tuple(
+                    Row(None, logic.line, (), (it,), rule_number=_rule_number(logic)) for it in items or [result]
+                )
                 policy = Policy.COLLECT if items else Policy.FIRST
                 found = [Decision(name, logic.line, (self._output(logic, name, scope),), rows, policy=policy)]
         if found and (described := _described(holder)):
@@ -262,7 +277,7 @@ class _Reader:
         others = root.all("inputData", "itemDefinition", "knowledgeSource")
         model.comments = [_described(root), *(f"{_title(it)}: {_described(it)}" for it in others if _described(it))]
         model.comments += [it.text_at("text") for it in root.all("textAnnotation")]
-        carried = (it for holder in root.all("extensionElements") for it in holder.all("entry"))
+        carried = (it for holder in root.all("extensionElements") for it in holder.all("declaration"))
         model.entries = [(it.text, it.line) for it in carried if it.namespace == NAMESPACE]
         return model
 
