@@ -16,6 +16,7 @@ from induce.cluster.points import space_of
 from induce.errors import InduceError, option
 from induce.files import replacing
 from induce.learn.settings import Settings
+from induce.learn.trace import Trace
 from induce.limits import check_limits
 from induce.notices import Notice
 from induce.tables.reading import read_sheet
@@ -23,7 +24,13 @@ from induce.tables.table import ReadOptions
 from induce.tables.writing import scored_file
 from induce.words import count
 
-_TAKEN_BY = {"restarts": ("kmeans", "bisect"), "refine": ("bisect",), "linkage": ("agnes",), "distance": ("agnes",)}
+_TAKEN_BY = {
+    "init": ("kmeans",),
+    "restarts": ("kmeans", "bisect"),
+    "refine": ("bisect",),
+    "linkage": ("agnes",),
+    "distance": ("agnes",),
+}
 
 
 class Clusters:
@@ -75,29 +82,33 @@ def find_clusters(
     target: str | int | None = None,
     max_k: int = DEFAULT_MAX_K,
     scale: bool = True,
+    init: str = "k-means++",
     restarts: int | None = None,
     refine: bool = True,
     linkage: str = "ward",
     distance: float | None = None,
     seed: int = 0,
+    trace: Trace = None,
     reading: ReadOptions = PLAIN_READING,
 ) -> Clusters:
     """Group the rows of a path or a frame by "kmeans", "bisect" or "agnes". Without `k`, the silhouette chooses.
 
-    `target` names a class, which is left out of the distances.
+    `target` names a class, which is left out of the distances. `trace`, such as `print`, is told each step.
     """
-    request = Request(k, max_k, seed, restarts, method, refine, linkage, distance)
+    request = Request(k, max_k, seed, restarts, method, refine, linkage, distance, init)
     check_limits(LIMITS, **{name: getattr(request, name) for name in LIMITS})
     for name, methods in _TAKEN_BY.items():
         if method not in methods and getattr(request, name) != getattr(Request(), name):
             raise InduceError(f"{option(name)} has no meaning for {option('method', method)}")
+    if trace and method == "bisect":
+        raise InduceError(f"{option('trace')} has no meaning for {option('method', method)}")
     reading = with_target(reading, target)
     given = path_or_sheet(data, reading)
     sheet = read_sheet(given, reading) if isinstance(given, str) else given
     request.check(len(sheet))
     space = space_of(sheet, reading, scale)
     warn(space.table.notices)
-    grouping = group(sheet, space, request)
+    grouping = group(sheet, space, request, trace=trace)
     return Clusters(grouping, like(data, [grouping.column])["cluster"])
 
 

@@ -8,12 +8,14 @@ import polars as pl
 
 from induce.cluster.agnes import Hierarchy, Merge
 from induce.cluster.dendrogram import Layout, dendrogram_lines, lay_out
-from induce.cluster.methods import METHODS, Clustering, Request
+from induce.cluster.methods import Clustering, Request, by_request
 from induce.cluster.pictures import draw_dendrogram, draw_scatter
 from induce.cluster.points import Space
 from induce.cluster.summary import Summary, Typical, summarise
+from induce.cluster.trace import Narrator
 from induce.errors import InduceError
 from induce.learn.settings import Progress, unwatched
+from induce.learn.trace import Trace
 from induce.tables.sheet import Sheet, sheet_of_rows
 from induce.tables.table import Column
 from induce.values import Kind, spell
@@ -97,5 +99,8 @@ class Grouping:
             draw_scatter(path, self.space, self.found.labels, self.request.title)
 
 
-def group(sheet: Sheet, space: Space, request: Request, progress: Progress = unwatched) -> Grouping:
-    return Grouping(sheet, space, request, METHODS[request.method](space.points, request, progress))
+def group(
+    sheet: Sheet, space: Space, request: Request, progress: Progress = unwatched, trace: Trace = None
+) -> Grouping:
+    narrator = Narrator(space, trace) if trace else None
+    return Grouping(sheet, space, request, by_request(space.points, request, progress, narrator))

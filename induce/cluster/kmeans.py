@@ -1,12 +1,15 @@
 """k-means: search for good centres on a weighted sample, then let all the points settle round them."""
 
 import math
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from induce.cluster.geometry import errors, nearest, squares, totals
-from induce.cluster.lloyd import Partition, settle
+from induce.cluster.geometry import distinct, errors, inertia, nearest, squares, totals
+from induce.cluster.lloyd import MOST_ROUNDS, Partition, settle
+from induce.cluster.trace import Narrator
 from induce.learn.settings import Progress, unwatched
 from induce.tables.table import Array
 
@@ -25,6 +28,7 @@ _RESTART_CELLS = 300_000
 class _Trial(NamedTuple):
     cost: float
     found: Partition
+    seeds: Array
 
 
 def _remoteness(points: Array) -> Array:
@@ -65,7 +69,7 @@ def _seeds(points: Array, weights: Array, k: int, rng: np.random.Generator) -> A
 
 def _try(points: Array, weights: Array, centres: Array) -> _Trial:
     found = settle(points, centres, weights, _TRIAL_ROUNDS)
-    return _Trial(float(errors(points, found.centres, found.labels) @ weights), found)
+    return _Trial(float(errors(points, found.centres, found.labels) @ weights), found, centres)
 
 
 def _with_more(points: Array, weights: Array, found: Partition, more: int, rng: np.random.Generator) -> Array:
@@ -126,30 +130,70 @@ def _polish(points: Array, found: Partition) -> Partition:
 
 
 def _best_start(
-    sample: Array, weights: Array, k: int, rng: np.random.Generator, restarts: int, progress: Progress = unwatched
+    attempt: Callable[[], _Trial], restarts: int, progress: Progress = unwatched, narrator: Narrator | None = None
 ) -> _Trial:
-    trials = []
+    best = None
     for done in range(1, restarts + 1):
-        trials.append(_try(sample, weights, _seeds(sample, weights, k, rng)))
+        trial = attempt()
+        if best is None or trial.cost < best.cost:
+            best = trial
+        if narrator and restarts > 1:
+            narrator.step(f"Start {done}{' (the best so far)' * (best is trial)}", trial.cost)
         progress(done / restarts)
-    return min(trials, key=lambda it: it.cost)
+    assert best is not None
+    return best
+
+
+def _seeded(points: Array, weights: Array, k: int, rng: np.random.Generator) -> _Trial:
+    return _try(points, weights, _seeds(points, weights, k, rng))
 
 
 def two_means(points: Array, rng: np.random.Generator, restarts: int) -> Partition:
     """A true split settles in a few rounds. Through a shapeless cloud, the boundary would creep on for no gain."""
     sample, weights = _coreset(points, _remoteness(points), _SAMPLE_ROWS, rng)
-    return settle(points, _best_start(sample, weights, 2, rng, restarts).found.centres, rounds=_TRIAL_ROUNDS)
+    best = _best_start(partial(_seeded, sample, weights, 2, rng), restarts)
+    return settle(points, best.found.centres, rounds=_TRIAL_ROUNDS)
+
+
+def from_random_rows(
+    points: Array,
+    k: int,
+    rng: np.random.Generator,
+    restarts: int | None = None,
+    progress: Progress = unwatched,
+    narrator: Narrator | None = None,
+) -> Partition:
+    """The textbook's k-means: Lloyd's algorithm from `k` different rows, with nothing to mend a poor start."""
+    different = np.sort(distinct(points)[0])
+
+    def attempt() -> _Trial:
+        seeds = points[np.sort(rng.choice(different, k, replace=False))]
+        found = settle(points, seeds, hurry=False)
+        return _Trial(inertia(points, found.labels), found, seeds)
+
+    best = _best_start(attempt, restarts or 1, progress, narrator)
+    if narrator:
+        narrator.rounds(points, None, best.seeds, MOST_ROUNDS, hurry=False)
+    return best.found
 
 
 def k_means(
-    points: Array, k: int, rng: np.random.Generator, restarts: int | None = None, progress: Progress = unwatched
+    points: Array,
+    k: int,
+    rng: np.random.Generator,
+    restarts: int | None = None,
+    progress: Progress = unwatched,
+    narrator: Narrator | None = None,
 ) -> Partition:
     """There must be at least `k` different points."""
     size, remoteness = max(_SAMPLE_ROWS, _SAMPLE_ROWS_A_CLUSTER * k), _remoteness(points)
     sample, weights = _coreset(points, remoteness, size, rng)
     restarts = restarts or min(max(_RESTART_CELLS // (len(sample) * k), 2), 10)
-    best = _best_start(sample, weights, k, rng, restarts, lambda share: progress(share / 2))
-    best = _breathe(sample, weights, best, rng)
+    start = _best_start(partial(_seeded, sample, weights, k, rng), restarts, lambda it: progress(it / 2), narrator)
+    best = _breathe(sample, weights, start, rng)
+    if narrator:
+        narrator.rounds(sample, weights, start.seeds, _TRIAL_ROUNDS, hurry=True)
+        narrator.step("After trying centres elsewhere, in the clusters that fit worst", best.cost)
     progress(0.6)
     if sample is not points:
         sample, weights = _coreset(points, remoteness, _SECOND_SAMPLE * size, rng)
@@ -159,4 +203,8 @@ def k_means(
             best = _breathe(sample, weights, best, rng)
     progress(0.8)
     found = settle(points, best.found.centres)
-    return _polish(points, found) if sample is points else found
+    if sample is points:
+        found = _polish(points, found)
+    if narrator:
+        narrator.step("After a last look at every row", inertia(points, found.labels))
+    return found

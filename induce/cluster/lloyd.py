@@ -1,5 +1,6 @@
 """Lloyd's algorithm: move each centre to the mean of its points until no point changes its cluster."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -32,8 +33,18 @@ def _fill_empty(points: Array, centres: Array, labels: Array) -> Array:
     return np.array(moved, np.intp)
 
 
-def settle(points: Array, centres: Array, weights: Array | None = None, rounds: int = MOST_ROUNDS) -> Partition:
-    """No cluster of the result is empty.
+def settle(
+    points: Array,
+    centres: Array,
+    weights: Array | None = None,
+    rounds: int = MOST_ROUNDS,
+    *,
+    hurry: bool = True,
+    watch: Callable[[Array, Partition], None] | None = None,
+) -> Partition:
+    """No cluster of the result is empty. Unless in a `hurry`, each round is exactly the textbook's.
+
+    In each round, `watch` is given the centres that the points chose among, and then the clusters with their means.
 
     As in Hamerly's variant, a point is looked at again only once the centres have moved far enough
     to use up its lead: how much nearer its own centre was than any other.
@@ -50,6 +61,8 @@ def settle(points: Array, centres: Array, weights: Array | None = None, rounds: 
             sums, mass = totals(points, labels, k, weights), np.bincount(labels, weights, k).astype(float)
             sizes = np.bincount(labels)
         previous, centres = centres, sums / mass[:, None]
+        if watch:
+            watch(previous, Partition(labels, centres))
         if done == rounds:
             break
         centres += overshoot * (centres - previous)
@@ -61,7 +74,7 @@ def settle(points: Array, centres: Array, weights: Array | None = None, rounds: 
         changed = new != labels[unsure]
         if not (overshoot or changed.any()):
             break
-        overshoot = _OVERSHOOT if done >= _PLAIN_ROUNDS and changed.sum() > k else 0.0
+        overshoot = _OVERSHOOT if hurry and done >= _PLAIN_ROUNDS and changed.sum() > k else 0.0
         movers, new = unsure[changed], new[changed]
         moving, share = points[movers], None if weights is None else weights[movers]
         for sign, clusters in (-1, labels[movers]), (1, new):

@@ -9,8 +9,9 @@ import numpy as np
 from induce.cluster.agnes import LINKAGES, Hierarchy, agglomerate, check_size
 from induce.cluster.bisecting import bisections, refined
 from induce.cluster.geometry import count_distinct, numbered, sample_rows
-from induce.cluster.kmeans import k_means
+from induce.cluster.kmeans import from_random_rows, k_means
 from induce.cluster.silhouette import SAMPLE_ROWS, best_k, score_each_k
+from induce.cluster.trace import Narrator
 from induce.errors import InduceError, option
 from induce.learn.settings import Progress, unwatched
 from induce.limits import SEED, Between, Limit, whole
@@ -19,6 +20,7 @@ from induce.words import count
 
 MAX_CLUSTERS = 1000
 DEFAULT_MAX_K = 50
+INITS = {"k-means++": k_means, "random": from_random_rows}
 LIMITS: dict[str, Limit] = {
     "k": whole(1, MAX_CLUSTERS),
     "max_k": whole(2, MAX_CLUSTERS),
@@ -27,6 +29,7 @@ LIMITS: dict[str, Limit] = {
     "method": ("kmeans", "bisect", "agnes"),
     "linkage": LINKAGES,
     "distance": Between(0),
+    "init": tuple(INITS),
 }
 
 
@@ -42,6 +45,7 @@ class Request(NamedTuple):
     linkage: str = "ward"
     distance: float | None = None
     """The height at which to cut the hierarchy, in place of `k`."""
+    init: str = "k-means++"
 
     @property
     def title(self) -> str:
@@ -100,16 +104,23 @@ def _cluster(
     return Clustering(numbered(final(best_k(scores) if scores else count_distinct(points, 2))), judged, scores)
 
 
-def by_k_means(points: Array, request: Request, progress: Progress = unwatched) -> Clustering:
-    def labels_of(rows: Array, k: int, restarts: int | None, watcher: Progress = unwatched) -> Array:
-        return k_means(rows, k, np.random.default_rng([request.seed, k]), restarts, watcher).labels
+def by_k_means(
+    points: Array, request: Request, progress: Progress = unwatched, narrator: Narrator | None = None
+) -> Clustering:
+    search = INITS[request.init]
+
+    def chance(k: int) -> np.random.Generator:
+        return np.random.default_rng([request.seed, k])
 
     def trials(rows: Array) -> Iterator[Array]:
         # A whole table gets the full search, so that the score shown for a k is the one that asking for it gives.
         restarts = request.restarts if len(rows) == len(points) else 1
-        return (labels_of(points[rows], k, restarts) for k in range(2, len(rows)))
+        return (search(points[rows], k, chance(k), restarts).labels for k in range(2, len(rows)))
 
-    return _cluster(points, request, trials, lambda k: labels_of(points, k, request.restarts, progress), progress)
+    def final(k: int) -> Array:
+        return search(points, k, chance(k), request.restarts, progress, narrator).labels
+
+    return _cluster(points, request, trials, final, progress)
 
 
 def by_bisecting(points: Array, request: Request, progress: Progress = unwatched) -> Clustering:
@@ -136,12 +147,20 @@ def by_cutting(points: Array, hierarchy: Hierarchy, request: Request) -> Cluster
     return _cluster(points, request, lambda rows: (hierarchy.cut(k)[rows] for k in range(2, len(rows))), hierarchy.cut)
 
 
-def by_merging(points: Array, request: Request, progress: Progress = unwatched) -> Clustering:
+def by_merging(
+    points: Array, request: Request, progress: Progress = unwatched, narrator: Narrator | None = None
+) -> Clustering:
     check_k(points, request.k)
     hierarchy = agglomerate(points, request.linkage, progress)
     if request.distance is not None:
         request = request._replace(k=hierarchy.clusters_at(request.distance))
-    return by_cutting(points, hierarchy, request)._replace(hierarchy=hierarchy)
+    found = by_cutting(points, hierarchy, request)._replace(hierarchy=hierarchy)
+    if narrator:
+        narrator.merges(hierarchy, request.linkage, found.k)
+    return found
 
 
-METHODS = {"kmeans": by_k_means, "bisect": by_bisecting, "agnes": by_merging}
+def by_request(points: Array, request: Request, progress: Progress, narrator: Narrator | None) -> Clustering:
+    if request.method == "bisect":
+        return by_bisecting(points, request, progress)
+    return (by_k_means if request.method == "kmeans" else by_merging)(points, request, progress, narrator)

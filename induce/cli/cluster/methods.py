@@ -41,6 +41,7 @@ _shared_options = together(
     table_options,
     output_options,
 )
+_trace_option = click.option("--trace", is_flag=True, help="Show each step, on standard error.")
 _restarts_option = click.option(
     "--restarts",
     type=within(LIMITS["restarts"]),
@@ -66,6 +67,7 @@ class _Job:
     output: str | None
     force: bool
     merges_file: str | None = None
+    trace: bool = False
 
     def claim_outputs(self) -> None:
         if self.explain and self.as_json:
@@ -88,6 +90,8 @@ class _Job:
         self.request.check(len(sheet))
         space = space_of(sheet, self.reading, not self.no_scale)
         streams.warn(*space.table.notices)
+        if self.trace:
+            return group(sheet, space, self.request, trace=streams.show)
         with streams.progress_bar("Clustering") as progress:
             return group(sheet, space, self.request, progress)
 
@@ -131,7 +135,15 @@ def _run(**options: Any) -> None:
 
 
 @click.command()
+@click.option(
+    "--init",
+    type=within(LIMITS["init"]),
+    default=Request().init,
+    show_default=True,
+    help="How to start; random is the textbook's k-means, from k random rows.",
+)
 @_restarts_option
+@_trace_option
 @_shared_options
 def kmeans(**options: Any) -> None:
     """Group the rows of TABLE round k centres.
@@ -139,6 +151,7 @@ def kmeans(**options: Any) -> None:
     \b
     Example:
       induce cluster kmeans examples/iris.csv --class class -k 3 --plot iris.png
+      induce cluster kmeans examples/points.csv -k 2 --init random --no-scale --trace
     """
     _run(method="kmeans", **options)
 
@@ -174,6 +187,7 @@ def bisect(no_refine: bool, **options: Any) -> None:
 @click.option(
     "--merges", "merges_file", type=FILE, metavar="FILE", help="Save the merges; - prints them in place of the rows."
 )
+@_trace_option
 @_shared_options
 def agnes(**options: Any) -> None:
     """Merge the nearest rows of TABLE into a tree, and cut it.
