@@ -12,6 +12,7 @@ from induce.api.frames import like
 from induce.api.rules import Rules
 from induce.files import replacing
 from induce.learn.settings import Settings
+from induce.learn.trace import Trace
 from induce.limits import ANY_NUMBER, SEED, Limit, check_limits
 from induce.neural import memory, perceptron, training
 from induce.neural.hopfield import CAPACITY
@@ -140,12 +141,13 @@ def train_perceptron(
     learning_rate: float = perceptron.DEFAULT_RATE,
     epochs: int | None = None,
     seed: int = 0,
+    trace: Trace = None,
     reading: ReadOptions = PLAIN_READING,
 ) -> Perceptron:
-    """Learn to tell two classes apart, or the class `positive` from the rest."""
+    """Learn to tell two classes apart, or the class `positive` from the rest. `trace` is told each step."""
     table = table_in(data, with_target(reading, target))
     fires = None if positive is None else str(positive)
-    neuron = perceptron.train_perceptron(table, fires, learning_rate, epochs, seed)
+    neuron = perceptron.train_perceptron(table, fires, learning_rate, epochs, seed, trace=trace)
     warn([*table.notices, *neuron.notices, *[neuron.failure] * bool(neuron.wrong)])
     return Perceptron(neuron)
 

@@ -6,10 +6,12 @@ import numpy as np
 
 from induce.errors import InduceError, option
 from induce.learn.settings import Progress, unwatched
+from induce.learn.trace import Trace
 from induce.limits import SEED, Between, Limit, check_limits, whole
 from induce.neural.inputs import for_arithmetic, units_of
 from induce.neural.model import ClassModel
 from induce.neural.network import Network
+from induce.neural.perceptron_trace import Narrator
 from induce.notices import Notice
 from induce.tables.features import Encoding, fit_encoding
 from induce.tables.table import Array, Table
@@ -45,8 +47,8 @@ class Perceptron(NamedTuple):
         """What to say if some rows are still wrong."""
         return Notice(
             f"did not converge in {count(self.epochs, 'epoch')}; the best weights get {self.wrong:,} of "
-            f"{count(self.rows, 'row')} wrong. The classes may not be linearly separable: "
-            f"induce net train adds hidden layers, and {option('epochs')} tries for longer"
+            f"{count(self.rows, 'row')} wrong. The classes may not be linearly separable; "
+            f"a network with hidden layers does not need them to be, and {option('epochs')} tries for longer"
         )
 
 
@@ -82,6 +84,7 @@ def train_perceptron(
     epochs: int | None = None,
     seed: int = 0,
     progress: Progress = unwatched,
+    trace: Trace = None,
 ) -> Perceptron:
     """If no epoch is free of mistakes, the best weights that ended one are kept (Gallant's pocket algorithm)."""
     check_limits(LIMITS, learning_rate=rate, epochs=epochs, seed=seed)
@@ -103,13 +106,21 @@ def train_perceptron(
 
     weights, margin = first.copy(), _MARGIN * rate
     best, fewest, epoch = first, np.count_nonzero(rows @ first <= margin), 0
+    narrator = Narrator(trace, rows, signs) if trace else None
+    if narrator:
+        narrator.begin(encoding.labels(), classes, rate, first, scaled=large)
     while fewest and epoch < epochs:
         epoch += 1
-        for row in rows[rng.permutation(len(rows))]:
-            if row.dot(weights) <= margin:
+        order = rng.permutation(len(rows))
+        for at, row in zip(order.tolist(), rows[order], strict=True):
+            if mistaken := (lead := row.dot(weights)) <= margin:
                 weights += rate * row
+            if narrator:
+                narrator.row(at, lead, mistaken, weights)
         if (wrong := np.count_nonzero(rows @ weights <= margin)) < fewest:
             best, fewest = weights.copy(), wrong
+        if narrator:
+            narrator.epoch(epoch, int(wrong))
         progress(epoch / epochs)
 
     # As a network: the resting class has a sum of 0, and the greater sum wins.

@@ -13,11 +13,15 @@ from induce.tables.sheet import Sheet
 from induce.tables.table import Array, Column, ReadOptions, Roles
 from induce.tables.writing import coded
 from induce.values import Kind, spell
-from induce.words import on_lines, quoted
+from induce.words import count, listing, on_lines, quoted
 
 
 class FarOutside(Notice):
     """Numbers too far from those that a network learned from for it to be trusted."""
+
+
+class RestsOnBlanks(Notice):
+    """Rows that were scored although an input was blank."""
 
 
 class Inputs(NamedTuple):
@@ -29,8 +33,18 @@ class Inputs(NamedTuple):
 
     @property
     def guesses(self) -> list[str]:
-        empty = self.sheet.lines[np.all([column.blanks() for column in self.columns], 0)].tolist()
-        return [f"every input is blank on {on_lines(empty)}, so the network can only guess"] if empty else []
+        """About the rows whose results rest on a blank."""
+        blanks = np.array([column.blanks() for column in self.columns])
+        empty, partly = blanks.all(0), blanks.any(0) & ~blanks.all(0)
+        notices: list[str] = []
+        if lines := self.sheet.lines[partly].tolist():
+            names = [quoted(it.name) for it, own in zip(self.columns, blanks, strict=True) if own[partly].any()]
+            rows = f"{count(len(lines), 'row')} ({on_lines(lines)})"
+            cause = f"{listing(names, last='or')} is blank in {rows}"
+            notices.append(RestsOnBlanks(f"{cause}; the network takes the column's average instead"))
+        if lines := self.sheet.lines[empty].tolist():
+            notices.append(RestsOnBlanks(f"every input is blank on {on_lines(lines)}, so the network can only guess"))
+        return notices
 
 
 class Scored(NamedTuple):

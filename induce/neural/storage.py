@@ -82,8 +82,8 @@ def _model_of(fields: dict[str, Any]) -> Model:
 
 def load_model(path: str) -> Model:
     content, source = read_bytes(path, MAX_MODEL_BYTES), source_name(path)
-    damaged = InduceError("this network file is damaged; make it again with induce net train", source)
-    foreign = InduceError("is not a network; MODEL is a file that induce net train wrote", source)
+    damaged = InduceError("this network file is damaged; train the network again", source)
+    foreign = InduceError("is not a network; give the file that was saved when one was trained", source)
     try:
         fields = json.loads(content)
     except (ValueError, RecursionError):

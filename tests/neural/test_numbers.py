@@ -7,6 +7,8 @@ import numpy as np
 import polars as pl
 import pytest
 
+from induce import train_network
+
 
 def planted(rows, seed):
     """A slope, a step and a product, with noise that grows with the slope's input."""
@@ -74,3 +76,25 @@ def test_a_damaged_number_model_is_refused(induce, houses, folder, file, change)
     fields = json.loads((folder / houses).read_text())
     damaged = file("damaged.net", json.dumps(fields | {"number": fields["number"] | change}))
     assert "damaged" in induce("net", "predict", damaged, "houses.csv", status=2).stderr
+
+
+@pytest.mark.parametrize("method", [None, "tree"])
+def test_rules_imitate_a_network_for_a_number_as_closely_as_they_say(folder, method):
+    network = train_network("examples/iris.csv", "petallength", hidden=8, epochs=60)
+    rules = network.explain("examples/iris.csv", method=method)
+    theirs, ours = (model.predict("examples/iris.csv")["predicted"].to_numpy() for model in (network, rules))
+    claimed = float(rules.agreement.split("RMSE ")[1].split(",")[0])
+    assert claimed == pytest.approx(np.sqrt(np.mean((theirs - ours) ** 2)), rel=0.01)
+    assert claimed < 0.2 * theirs.std()
+
+
+def test_rows_that_rest_on_a_blank_are_named(induce, file):
+    induce(
+        "net",
+        "train",
+        file("t.csv", "a,b,y\n" + "".join(f"{n % 7},{n % 5},{'pq'[n % 7 > 3]}\n" for n in range(35))),
+        "-o",
+        "t.net",
+    )
+    said = induce("net", "predict", "t.net", file("new.csv", "a,b\n1,2\n,3\n4,1\n,2\n")).stderr
+    assert '"a" is blank in 2 rows (lines 3 and 5)' in said

@@ -26,6 +26,7 @@ from induce.words import count
     help="The size of each correction.",
 )
 @click.option("--epochs", type=within(LIMITS["epochs"]), metavar="N", help="Give up after N passes over the rows.")
+@click.option("--trace", is_flag=True, help="Show each sum and each correction, on standard error.")
 @seed_option
 @table_options
 @output_options
@@ -34,6 +35,7 @@ def perceptron(
     positive: str | None,
     learning_rate: float,
     epochs: int | None,
+    trace: bool,
     seed: int,
     reading: ReadOptions,
     output: str | None,
@@ -45,14 +47,17 @@ def perceptron(
 
     \b
     Example:
-      induce net perceptron examples/and4.csv
+      induce net perceptron examples/and4.csv --trace
       induce net perceptron examples/xor.csv
     """
     streams.claim_outputs([output], input_paths(table), force)
     cases = read_table(table, reading)
     streams.warn(*cases.notices)
-    with streams.progress_bar("Training") as progress:
-        neuron = train_perceptron(cases, positive, learning_rate, epochs, seed, progress)
+    if trace:
+        neuron = train_perceptron(cases, positive, learning_rate, epochs, seed, trace=streams.show)
+    else:
+        with streams.progress_bar("Training") as progress:
+            neuron = train_perceptron(cases, positive, learning_rate, epochs, seed, progress)
     model = neuron.model
     streams.say(f"{cases.overview}.")
     for notice in neuron.notices:

@@ -62,10 +62,8 @@ def predict(model: str, table: str, reading: ReadOptions, output: str | None, fo
 @click.argument("table", type=FILE)
 @click.option(
     "--method",
-    type=click.Choice(["tree", "rules"], case_sensitive=False),
-    default="tree",
-    show_default=True,
-    help="How to learn the rules.",
+    type=click.Choice(["tree", "rules", "sum"], case_sensitive=False),
+    help="How to learn the rules.  [default: tree, or sum for a number]",
 )
 @learning_options
 @table_options
@@ -74,7 +72,7 @@ def explain(model: str, table: str, reading: ReadOptions, output: str | None, fo
     """Print a knowledge base that imitates the network in MODEL on the rows of TABLE.
 
     The rules are learned from the network's answers, so TABLE needs no class. The summary, and a
-    comment above the rules, say how often they agree with the network.
+    comment above the rules, say how well they agree with the network.
 
     \b
     Example:
@@ -88,4 +86,4 @@ def explain(model: str, table: str, reading: ReadOptions, output: str | None, fo
         rules, verdict = imitate(loaded, inputs, Settings(**choices), progress)
     streams.warn(*rules.warnings)
     streams.write(f"(* These rules imitate a neural network.\n   {verdict}. *)\n\n{kb_text(rules.kb)}", output)
-    streams.say(f"{count(len(rules.kb.rules), 'rule')}. {verdict}.")
+    streams.say(f"{count(rules.kb.rule_count, 'rule')}. {verdict}.")
