@@ -49,6 +49,13 @@ def with_another_policy(rules: induce.Rules, cases: pl.DataFrame) -> pl.DataFram
     )
 
 
+def is_large(rules: induce.Rules, before: pl.DataFrame, after: pl.DataFrame) -> bool:
+    """Whether a change alters the right answer, or the rules' own, for a tenth of the rows."""
+    altered = before[:, -1] != after[:, -1]
+    altered |= rules.predict(before)["predicted"].ne_missing(rules.predict(after)["predicted"])
+    return bool(altered.sum() >= len(before) / 10)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", nargs="+", type=Path)
@@ -75,8 +82,9 @@ def main() -> None:
                 for change, cases in changes.items():
                     if cases is not None:
                         drift = rules.evaluate(cases).drift
-                        tried[change] += 1
-                        reported[change] += bool(drift)
+                        kinds = [change, *[f"large {change}"] * is_large(rules, new, cases)]
+                        tried.update(kinds)
+                        reported.update(kinds * bool(drift))
                         if bool(drift) == (change == "same"):
                             print(
                                 path.stem, method, len(old), len(new), change, drift[0].message if drift else "missed"

@@ -27,8 +27,8 @@ _SLIGHT_SHARE = 0.1
 """A share may move by this part of itself unremarked, however many rows prove that it did."""
 _SLIGHT_MEAN = 0.1
 """The same for a mean, in standard deviations. It also covers the rounding of a sum's amounts."""
-_LUCK_OF_A_TEST = 0.5
-"""A rule was chosen for fitting its rows. Each of its conditions may have won it this many of them by luck."""
+_LUCK_OF_A_TEST = 1.0
+"""A rule was chosen for fitting its rows. Each of its conditions may have won it this many by luck."""
 _LUCK_OF_A_RULE = 0.5
 """And the choice of the rule may have moved its errors by this many standard deviations."""
 _LEAST_COVERAGE = 0.65

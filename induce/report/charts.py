@@ -22,9 +22,12 @@ class Axis(NamedTuple):
     high: float
     spelled: Callable[[float], str] = figure
     most_ticks: int = _MOST_TICKS
+    has_round_numbers: bool = True
+    """Dates and times have none."""
 
     def ticks(self) -> list[float]:
-        """At round numbers."""
+        if not self.has_round_numbers:
+            return [self.low + (self.high - self.low) * sixths / 6 for sixths in (1, 3, 5)]
         if not 0 < (least := (self.high - self.low) / self.most_ticks) < math.inf:
             return [self.low]
         power = 10.0 ** math.floor(math.log10(least))

@@ -31,6 +31,11 @@ def _without_extremes(column: Column) -> Column:
     return column._replace(data=np.clip(column.data, *np.nanquantile(column.data, [_TAIL, 1 - _TAIL])))
 
 
+def _has_scale(kb: KnowledgeBase, name: str) -> bool:
+    """Whether the rules alone say what values are likely. A formula does not."""
+    return name in kb.clips or name in kb.ranges or any(not it.formula for it in kb.attributes[name].tests)
+
+
 def _chart(effect: Effect, known: Sequence[str], scale: Axis) -> Markup:
     if effect.kind is Kind.SYMBOL:
         # A value that the rules do not name is only a cell of some case.
@@ -42,7 +47,7 @@ def _chart(effect: Effect, known: Sequence[str], scale: Axis) -> Markup:
     places = list(map(float, effect.values))
     across = Axis(effect.name, places[0], places[-1])
     if effect.kind is not Kind.NUMBER:
-        across = across._replace(spelled=partial(_moment, kind=effect.kind), most_ticks=3)
+        across = across._replace(spelled=partial(_moment, kind=effect.kind), has_round_numbers=False)
     mean, low, high = (list(zip(places, it, strict=True)) for it in (effect.mean, effect.low, effect.high))
     return line_chart(effect.name, across, scale, mean, band=[*low, *high[::-1]])
 
@@ -51,7 +56,8 @@ def effect_charts(engine: Engine, columns: Sequence[Column]) -> list[Markup]:
     """Over the cases in these columns, or without any over made-up ones. The strongest first, and all on one scale."""
     table = Table("", list(map(_without_extremes, columns)), None, np.arange(len(columns[0].data))) if columns else None
     with np.errstate(all="ignore"):
-        found = [it for it in effects(engine.kb, table, engine.goal) if np.ptp(it.mean) > 0][:_MOST_CHARTS]
+        found = [it for it in effects(engine.kb, table, engine.goal) if np.ptp(it.mean) > 0]
+    found = [it for it in found if table or _has_scale(engine.kb, it.name)][:_MOST_CHARTS]
     every = [0, *(change for it in found for change in (*it.mean, *(it.low + it.high) * (it.kind is not Kind.SYMBOL)))]
     scale = Axis(f"change in {engine.goal}", min(every), max(every))
     return [_chart(it, engine.kb.attributes[it.name].values, scale) for it in found]
