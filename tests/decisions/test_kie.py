@@ -11,6 +11,7 @@ import induce as api
 from induce.export.decisions.names import Names
 from induce.infer.consultation import Consultation
 from induce.values import Kind, spell
+from tests.decisions.models import decide, imported, random_model
 from tests.decisions.test_trips import CALENDAR
 from tests.oracle import Unknown, conclude, random_case, random_text
 
@@ -119,3 +120,16 @@ def test_imported_models_agree_on_other_cases_than_the_kit_has(shared):
                     assert theirs == [sorted(it.split(", ")) for it in ours or ()], (path.name, case)
                 else:
                     assert agree(theirs[output] if output and theirs else theirs, ours), (path.name, case)
+
+
+@pytest.mark.parametrize("seed", range(BASES))
+def test_random_tables_import_to_what_kie_decides(seed):
+    kb = imported(model := random_model(rng := random.Random(seed)))
+    for _ in range(8):
+        case = {"x": rng.randint(0, 4), "y": rng.randint(0, 2), "s": rng.choice("abc")}
+        case |= {name: rng.random() < 0.4 for name in "pq"}
+        theirs, ours = run(model, case)["d"], decide(kb, **case)
+        if "d" in kb.collected:
+            assert list(dict.fromkeys([theirs] if isinstance(theirs, str) else theirs or ())) == list(ours or ()), case
+        else:
+            assert agree(theirs, ours), case

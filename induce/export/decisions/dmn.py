@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from induce.errors import InduceError
 from induce.export.decisions.feel import ZERO, Feel
-from induce.export.decisions.grids import evidence_cell, grid_of, narrowed
+from induce.export.decisions.grids import evidence_cell, grid_of, narrowed, repeats_in
 from induce.export.decisions.guards import Guards
 from induce.export.decisions.names import Names
 from induce.export.options import ExportOptions
@@ -110,12 +110,14 @@ class _Writer:
         if name in feel.kinds and not kb.attributes[name].calculated:
             table.set("induce:values", "true")
         grid = grid_of(rules)
-        if not grid.inputs:
-            # Some engines need a table to have an input.
-            _text(SubElement(table, "input"), "inputExpression", "true")
         for tested in grid.inputs:
             kind = {} if tested in kb.collected else {"typeRef": feel.type_of(tested)}
-            _text(SubElement(table, "input"), "inputExpression", feel_text(feel.rounded(Name(tested))), **kind)
+            _text(SubElement(table, "input"), "inputExpression", feel_text(feel.compared(Name(tested))), **kind)
+        repeats = repeats_in(grid, kb) if policy["hitPolicy"] == "FIRST" else [0] * len(rules)
+        # A validator wants a table to have an input, and no two rows alike. This column always passes.
+        if is_padded := any(repeats) or not grid.inputs:
+            column = SubElement(table, "input", {"label": "repeat", "induce:generated": "true"})
+            _text(column, "inputExpression", "0", typeRef="number")
         SubElement(table, "output")
         notes = {EVIDENCE: list(map(evidence_cell, rules)), ORDER: [row.order for row in grid.rows]}
         notes = {heading: cells for heading, cells in notes.items() if any(cells)}
@@ -124,8 +126,10 @@ class _Writer:
             rule = SubElement(
                 table, "rule", {"id": f"{node.get('id')}_{at + 1}", "induce:number": str(row.rule.number)}
             )
-            for cell in row.cells or [()]:
+            for cell in row.cells:
                 _text(rule, "inputEntry", feel.cell_text(cell))
+            if is_padded:
+                _text(rule, "inputEntry", f"< {repeats[at]}" if repeats[at] else "-")
             _text(rule, "outputEntry", feel_text(feel.result(row.rule)))
             for cells in notes.values():
                 _text(rule, "annotationEntry", cells[at])
@@ -172,7 +176,7 @@ class _Writer:
             self._node("inputData", answer, self.feel.type_of(name))
             result = apply("if", apply("=", Name(table), NULL), self._clipped(name, Name(answer)), result)
             outside = self.guards.is_outside(name, Name(answer))
-            undecided = "\nor ".join([undecided, *map(feel_text, outside)])
+            undecided = "\nor ".join([undecided, *(f"({feel_text(it)})" for it in outside)])
             needs = [*needs, answer]
         if undecided:
             sources.append(guard := self.names.fresh(f"{own} undecided"))

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from induce.errors import InduceError
 from induce.export.decisions.grids import Cell
 from induce.kb.attributes import kind_of
-from induce.kb.formats.decisions.arithmetic import SAME_FUNCTIONS
+from induce.kb.formats.decisions.arithmetic import SAME_FUNCTIONS, safe_from_null
 from induce.kb.formats.decisions.expressions import (
     EXACT_DECIMALS,
     NULL,
@@ -80,30 +80,30 @@ class Feel:
             for it in parts(formula)
         )
 
-    def rounded(self, formula: Formula) -> Expression:
+    def _rounded(self, formula: Formula) -> Expression:
         """Where its last digits could tip a comparison."""
         if self._is_inexact(formula) and kind_of(formula, self.kinds) is Kind.NUMBER:
-            return apply("decimal", self.formula(formula), Number(EXACT_DECIMALS))
-        return self.formula(formula)
+            return apply("decimal", self._formula(formula), Number(EXACT_DECIMALS))
+        return self._formula(formula)
 
     def _with_moments(self, formula: Call, kind: Kind) -> Expression:
         """FEEL takes one date from another to get a duration, and moves a date only by one."""
         terms = [(sign if kind_of(it, self.kinds) is kind else 0, sign, it) for sign, it in signed_terms(formula)]
-        later, earlier = ([self.formula(it) for side, _, it in terms if side == wanted] for wanted in (1, -1))
+        later, earlier = ([self._formula(it) for side, _, it in terms if side == wanted] for wanted in (1, -1))
         if formula.op != "+" or (kind is Kind.TIME and len(later) != len(earlier)):
             raise InduceError(f"dmn cannot express {quoted(formula_text(formula))}, as its times go round at midnight")
         spans = zip(later[::-1], earlier, strict=False)
         numbers: list[Expression] = [apply("/", apply("+", a, apply("-", b)), _UNITS[kind]) for a, b in spans]
         if len(later) == len(earlier):
-            numbers += [self.formula(it if sign > 0 else Call("-", (it,))) for side, sign, it in terms if not side]
+            numbers += [self._formula(it if sign > 0 else Call("-", (it,))) for side, sign, it in terms if not side]
             return joined("+", numbers)
         moves = [apply("*", it, _UNITS[kind]) for it in numbers]
         for side, sign, term in terms:
-            move = apply("*", self.formula(term), _UNITS[kind])
+            move = apply("*", self._formula(term), _UNITS[kind])
             moves += [move if sign > 0 else apply("-", move)] * (not side)
         return apply("+", later[0], *moves)
 
-    def formula(self, formula: Formula) -> Expression:
+    def _formula(self, formula: Formula) -> Expression:
         if not isinstance(formula, Call):
             return (
                 Name(self.seen[formula.name]) if isinstance(formula, Name) else self.number(formula.value, formula.kind)
@@ -113,15 +113,21 @@ class Feel:
         if (moments := kinds - {Kind.NUMBER}) and (formula.op not in ("min", "max") or len(kinds) > 1):
             return self._with_moments(formula, moments.pop())
         steps = formula.op in ("floor", "ceil", "round")
-        arguments = [self.rounded(it) if steps else self.formula(it) for it in formula.arguments]
+        arguments = [self._rounded(it) if steps else self._formula(it) for it in formula.arguments]
         arguments += [ZERO] * (formula.op == "round" and len(arguments) == 1)
         return Apply(_IN_FEEL.get(formula.op, formula.op), tuple(arguments))
 
+    def compared(self, formula: Formula) -> Expression:
+        """As one side of a comparison."""
+        return safe_from_null(self._rounded(formula))
+
     def result(self, rule: Rule) -> Expression:
-        return self.formula(rule.formula) if rule.formula else self.values(rule.attribute, (rule.value,))[0]
+        if rule.formula:
+            return safe_from_null(self._formula(rule.formula))
+        return self.values(rule.attribute, (rule.value,))[0]
 
     def bound(self, test: Condition) -> Expression:
-        return self.rounded(test.formula) if test.formula else self.number(test.bound, test.kind)
+        return self.compared(test.formula) if test.formula else self.number(test.bound, test.kind)
 
     def is_empty(self, name: str, subject: Expression, op: str = "=") -> Expression:
         return apply(op, apply("count", subject), ZERO) if name in self.kb.collected else apply(op, subject, NULL)
@@ -153,7 +159,7 @@ class Feel:
             ends = "..".join(feel_text(self.bound(it)) for it in cell)
             text = f"{'[' if test.op is Op.GE else '('}{ends}{']' if cell[1].op is Op.LE else ')'}"
         elif test.compares:
-            text = f"{test.op.value} {feel_text(self.bound(test))}"
+            text = feel_text(apply(test.op.value, SUBJECT, self.bound(test))).removeprefix("? ")
         elif test.op is Op.IS_NOT and test.or_unknown:
             # A cell that opens with not(...) can hold nothing else.
             text = " and ".join(f"? != {it}" for it in values)

@@ -6,8 +6,9 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from induce.infer.engine import Engine
-from induce.kb.model import Condition, KnowledgeBase, Op, Rule
+from induce.kb.model import Attribute, Condition, KnowledgeBase, Op, Range, Rule
 from induce.kb.writer import evidence_text
+from induce.values import Kind
 
 Cell = tuple[Condition, ...]
 """No test, one, or the lower and the upper end of a range."""
@@ -59,6 +60,30 @@ def grid_of(rules: Sequence[Rule]) -> Grid:
         moved = order_counts and tuple(tests) != rule.conditions
         rows.append(GridRow(rule, row, " ".join(str(tests.index(it) + 1) for it in rule.conditions) * moved))
     return Grid([name for name, _ in columns], rows)
+
+
+def _extent(cell: Cell, attribute: Attribute) -> object:
+    """The same for two cells that let the same values through."""
+    if any(test.formula or test.mentions_unknown for test in cell):
+        return cell
+    if attribute.kind is Kind.SYMBOL or any(test.values for test in cell):
+        named, is_negated = (frozenset(cell[0].values), cell[0].op is Op.IS_NOT) if cell else (frozenset(), True)
+        is_closed = attribute.closed or set(attribute.values) == {"true", "false"}
+        return (frozenset(attribute.values) - named, False) if is_negated and is_closed else (named, is_negated)
+    low, high = (attribute.range or Range())[:2]
+    lows = [(test.bound, test.op is Op.GT) for test in cell if test.op in (Op.GT, Op.GE)]
+    highs = [(test.bound, test.op is Op.LE) for test in cell if test.op in (Op.LT, Op.LE)]
+    return max([(low, False), *lows]), min([(high, True), *highs])
+
+
+def repeats_in(grid: Grid, kb: KnowledgeBase) -> list[int]:
+    """For each row, how many earlier ones have the same tests."""
+    seen, repeats = Counter[object](), []
+    for row in grid.rows:
+        key = tuple(_extent(cell, kb.attributes[name]) for cell, name in zip(row.cells, grid.inputs, strict=True))
+        repeats.append(seen[key])
+        seen[key] += 1
+    return repeats
 
 
 def evidence_cell(rule: Rule) -> str:

@@ -8,7 +8,7 @@ import math
 from collections.abc import Mapping
 
 from induce.export.decisions.feel import Feel
-from induce.kb.formats.decisions.expressions import NULL, TRUE, Apply, Expression, apply, feel_text, joined
+from induce.kb.formats.decisions.expressions import FALSE, NULL, TRUE, Apply, Expression, apply, feel_text, joined
 from induce.kb.formula import Name, Number
 from induce.kb.model import Condition, Op, Rule
 
@@ -27,7 +27,7 @@ class Guards:
 
     def _truth(self, test: Condition) -> Expression:
         name = test.attribute
-        subject = self.feel.rounded(Name(name))
+        subject = self.feel.compared(Name(name))
         passes, is_empty = self.feel.passes(test, subject), self.feel.is_empty(name, Name(self.feel.seen[name]))
         if test.or_unknown:
             passes = apply("or", is_empty, passes)
@@ -42,7 +42,7 @@ class Guards:
         """True, false or null. A rule that holds but has no result is null too."""
         truths = list(map(self._truth, rule.conditions))
         if rule.formula and not isinstance(rule.formula, Number):
-            truths.append(apply("or", apply("!=", self.feel.formula(rule.formula), NULL), NULL))
+            truths.append(apply("or", apply("!=", self.feel.result(rule), NULL), NULL))
         return joined("and", truths)
 
     def is_outside(self, name: str, subject: Expression) -> list[Expression]:
@@ -55,7 +55,7 @@ class Guards:
             within += [apply(op, subject, self.feel.number(end, extent.kind)) for op, end in ends]
             within += [apply("=", subject, apply("floor", subject))] * extent.whole
         passes = apply("=", joined("and", within), TRUE)
-        return [apply("and", apply("!=", subject, NULL), apply("not", passes))] if within else []
+        return [apply("if", apply("=", subject, NULL), FALSE, apply("not", passes))] if within else []
 
     def undecided(self, name: str, result: Expression) -> str:
         """FEEL for whether the table's `result` must be withheld; empty if never."""
@@ -66,7 +66,7 @@ class Guards:
         outside += (
             self.is_outside(name, result) if (may_stray or name in kb.ranges) and name not in kb.collected else []
         )
-        claims = list(map(feel_text, outside))
+        claims = [f"({feel_text(it)})" for it in outside]
         truths = ",\n  ".join(feel_text(self._holds(rule)) for rule in rules)
         if name in kb.collected or kb.is_summed(name):
             claims.append(f"list contains([\n  {truths}\n], null)")

@@ -2,9 +2,22 @@
 
 from collections.abc import Callable
 
-from induce.kb.formats.decisions.expressions import EXACT_DECIMALS, LOGICAL, Apply, Expression, Text, feel_text
+from induce.kb.formats.decisions.expressions import (
+    EXACT_DECIMALS,
+    LOGICAL,
+    NULL,
+    Apply,
+    Expression,
+    Text,
+    apply,
+    feel_text,
+    is_applied,
+    joined,
+    names_in,
+    parts,
+)
 from induce.kb.formats.decisions.feel import unsupported
-from induce.kb.formula import FUNCTIONS, Call, Formula, Number, negated
+from induce.kb.formula import FUNCTIONS, Call, Formula, Name, Number, negated
 from induce.words import count, quoted
 
 SAME_FUNCTIONS = {
@@ -13,14 +26,34 @@ SAME_FUNCTIONS = {
 }
 """By their names in FEEL."""
 
+_NUMERIC = (*SAME_FUNCTIONS, "+", "-", "*", "/", "**", "sum", "mean", "modulo", "decimal")
 _ONE = Number(1.0)
 
 
+def any_is_null(expression: Expression) -> Expression:
+    return joined("or", (apply("=", Name(name), NULL) for name in names_in(expression)))
+
+
+def _calls_a_function(expression: Expression) -> bool:
+    return is_applied(expression, *_NUMERIC) and any(
+        is_applied(it, *SAME_FUNCTIONS, "decimal") for it in parts(expression)
+    )
+
+
+def safe_from_null(expression: Expression) -> Expression:
+    """An operator gives null for null, but a function fails, and takes the whole decision with it."""
+    if _calls_a_function(expression) and names_in(expression):
+        return apply("if", any_is_null(expression), NULL, expression)
+    return expression
+
+
 def without_padding(expression: Expression) -> Expression:
-    """Without a rounding to more decimals than the engine has."""
+    """Without what FEEL needs and a formula does by itself: forgiving the last digits, and passing on a null."""
     match expression:
         case Apply("decimal", (inner, Number(decimals))) if decimals >= EXACT_DECIMALS:
             return inner
+        case Apply("if", (claim, Apply("null"), inner)) if claim == any_is_null(inner) and _calls_a_function(inner):
+            return without_padding(inner)
     return expression
 
 
@@ -75,7 +108,7 @@ def formula_of(expression: Expression, operand: Callable[[Expression], Formula],
             case Apply(op) if op in LOGICAL:
                 raise unsupported(f"arithmetic with {quoted(feel_text(part))}, which is true or false,")
             case Apply(op, arguments) if op not in ("if", "null"):
-                if op not in (*SAME_FUNCTIONS, "+", "-", "*", "/", "**", "sum", "mean", "modulo", "decimal"):
+                if op not in _NUMERIC:
                     raise unsupported(f"the function {quoted(op)}")
                 return _operation(op, tuple(map(translated, arguments)))
         return operand(part)

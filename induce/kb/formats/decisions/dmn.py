@@ -194,6 +194,10 @@ class _Reader:
         for number, rule in enumerate(table.all("rule"), 1):
             with placed(self.model.source, rule.line, name, number):
                 rows.append(self._row(number, rule, scopes, scope, len(outputs), headings))
+        padding = {at for at, it in enumerate(table.all("input")) if _ours(it, "generated")}
+        rows = [
+            row._replace(tests=tuple(TRUE if at in padding else it for at, it in enumerate(row.tests))) for row in rows
+        ]
         if _ours(table, "values"):
             rows = [row._replace(results=tuple(map(_as_value, row.results))) for row in rows]
         policy = _policy(table)
