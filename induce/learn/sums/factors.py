@@ -79,7 +79,7 @@ class Thresholds:
         if factor.test is None or not factor.test.compares:
             return
         share = self.below[min(max(self._gap(factor.test), 0), len(self.below) - 1)]
-        for nudge in tuning.NUDGES:
+        for nudge in tuning.NUDGES[:-1] if factor.sloped else tuning.NUDGES:
             for test in (self.near(share + side * nudge, nudge / 2) for side in (-1, 1)):
                 if factor.sloped:
                     yield hinge(test, factor.direction)

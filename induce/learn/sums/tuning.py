@@ -19,7 +19,7 @@ class Fees(NamedTuple):
 FOR_NUMBERS = Fees(luck=0.7, product=0.5, column=1.5, brevity=0.012)
 FOR_OUTCOMES = Fees(luck=1.6, product=1, column=0, brevity=0.006)
 """For a card that is fitted to the classes themselves."""
-FOR_RISKS = Fees(luck=0.03, product=20, column=0, brevity=0.008)
+FOR_RISKS = Fees(luck=0.03, product=20, column=0, brevity=0.009)
 """For a card that is fitted to smooth risks, in which little is luck."""
 
 SHRINKAGE = 30
@@ -54,7 +54,7 @@ GRID_SLACK = 0.3
 COMMONEST_VALUE = 0.5
 """In spacing thresholds, one value counts for at most this share of the rows of all the others."""
 NUDGES = (1 / 24, 1 / 72, 1 / 216, 1 / 800)
-"""The shares of the rows by which a threshold that is in use tries moving."""
+"""The shares of the rows by which a threshold that is in use tries moving. A slope hardly feels the last."""
 GROUPED_VALUES = 40
 """Only so many of a column's commonest values are named, since nobody reads a longer list."""
 REGROUPINGS = 3
@@ -71,7 +71,7 @@ SMALL_TABLE = 300
 """A term must rest on the first of LEAST_ROWS in a table up to this size, and on the second in a larger."""
 SEARCH_ROWS = 10_000
 """A card's terms are chosen on this many rows. More would only find terms too slight to be worth reading."""
-SLOPE_SEARCH_ROWS = 5000
+SLOPE_SEARCH_ROWS = 4000
 SLOPE_SEARCH_SHARE = 0.05
 """A number tells more than a class, so its terms need fewer rows. A table that is slow to read affords a share more."""
 FIT_ROWS = 100_000
@@ -80,15 +80,15 @@ LEAST_EFFORT = 0.1
 """Effort multiplies these, but not by less than this."""
 SEARCH_CELLS = 20_000_000
 """Rows times factors. A wider table keeps the columns that promise most."""
-SINGLES_TRIED = 60
-PRODUCTS_TRIED = 120
+SINGLES_TRIED = 40
+PRODUCTS_TRIED = 80
 """How many new terms are scored exactly in each round."""
 OUTSIDE_PARENTS = 4
 """Products are also tried with so many columns that are not in use, since two may matter only together."""
 MOVES_PER_ROUND = 10
 LEAST_GAIN = 0.3
 """The deviance that a move must save, so that the search does not dawdle over trifles."""
-ROUND_GAIN = 0.002
+ROUND_GAIN = 0.005
 """The search ends with a round that saves less than this share of a constant's deviance."""
 STALE = 0.2
 """Once the loss has fallen to this share, the candidates of the round were chosen for errors that are gone."""
