@@ -11,7 +11,7 @@ from sklearn.metrics import roc_auc_score
 from induce.errors import InduceError
 from induce.infer.engine import Engine
 from induce.kb.entries import Amount, Op
-from induce.kb.formula import Number
+from induce.kb.formula import names_in
 from induce.kb.parser import parse_kb
 from induce.kb.writer import kb_text
 from induce.learn.building import build_model
@@ -146,7 +146,7 @@ def test_dates_get_only_steps_and_thresholds_keep_their_unit():
     days, kilos = rng.integers(19_000, 20_000, 500), rng.uniform(40, 120, 500)
     when, mass = Column("when", Kind.DATE, days * float(DAY)), Column("mass", Kind.NUMBER, kilos, unit="kg")
     kb = learned(table_of(days / 100 + 5 * (kilos > 80) + rng.normal(size=500), when=when, mass=mass))
-    assert all(isinstance(rule.formula, Number) for rule in kb.rules if "when" in rule.names)
+    assert "when" not in names_in(*(rule.formula for rule in kb.rules))
     assert {(it.attribute, it.unit) for it in kb.conditions()} == {("when", ""), ("mass", "kg")}
 
 

@@ -16,10 +16,11 @@ from induce.learn.sums.evidence import with_sum_evidence
 from induce.learn.sums.factors import round_ends, roundest
 from induce.learn.sums.fitting import curvature, least_squares
 from induce.learn.sums.interval import held_out_errors, interval_of
-from induce.learn.sums.losses import SquaredError
+from induce.learn.sums.losses import SquaredError, ridges_for, standardised
 from induce.learn.sums.rules import adding_rules, base_of, to_digits
 from induce.learn.sums.sampling import Samples, samples_of
 from induce.learn.sums.search import Search
+from induce.learn.sums.teacher import smooth_numbers
 from induce.learn.sums.terms import Rows, Term
 from induce.tables.table import Array
 from induce.values import spell
@@ -54,29 +55,29 @@ def round_amounts(design: Array, ridges: Array, signs: Array, rows: Rows) -> tup
     return _around(rows.mean(rows.target - amounts @ design), np.sqrt(allowed / rows.weights.sum())), amounts
 
 
-def _ridges(terms: list[Term], design: Array, rows: Rows) -> Array:
-    """The search's ridge, in the table's units."""
-    sloped = [any(factor.sloped for factor in term) for term in terms]
-    units = np.where(sloped, design**2 @ rows.weights / rows.weights.sum(), 1)
-    loss = SquaredError(rows)
-    ridges: Array = units * loss.ridge_after(least_squares(design, loss.rows, units * tuning.EXACT_FIT))
-    return ridges
+def _terms_and_targets(job: Job, catalogue: Catalogue, samples: Samples) -> tuple[list[Term], Rows]:
+    """The terms of the sum, and the rows to fit their amounts to."""
+    rows, most_terms = samples.to_search, (job.settings.max_rules or np.inf) - 1
+    standard, mean, deviation = standardised(rows)
+    if len(rows.target) not in tuning.COMMITTEE_ROWS:
+        search = Search(catalogue, SquaredError(standard), tuning.FOR_NUMBERS, job)
+        return search.run(most_terms, job.progress), samples.to_fit
+    smooth = smooth_numbers(catalogue, standard, job)
+    loss = SquaredError(standard._replace(target=smooth), noise=standard.mean((standard.target - smooth) ** 2))
+    terms = Search(catalogue, loss, tuning.FOR_SMOOTH_NUMBERS, job).run(most_terms, job.progress)
+    return terms, rows._replace(target=mean + deviation * smooth)
 
 
 def _sum_for(job: Job, samples: Samples) -> tuple[float, list[Term], Array]:
-    rows = samples.to_fit
-    directions = Directions(rows, job.settings)
+    directions = Directions(samples.whole, job.settings)
     if not np.ptp(samples.to_search.target) or not (catalogue := Catalogue(samples, slopes=True)).factors:
-        average = rows.mean(rows.target)
-        return (
-            _around(average, np.ptp(rows.target) * tuning.ROUNDING_LOSS + abs(average) * tuning.EXACT_FIT),
-            [],
-            np.zeros(0),
-        )
-    search = Search(catalogue, SquaredError(catalogue.rows), tuning.FOR_NUMBERS, job)
-    terms = [_commoner_side_free(it, rows) for it in search.run((job.settings.max_rules or np.inf) - 1, job.progress)]
+        average = samples.to_fit.mean(samples.to_fit.target)
+        slack = np.ptp(samples.to_fit.target) * tuning.ROUNDING_LOSS + abs(average) * tuning.EXACT_FIT
+        return _around(average, slack), [], np.zeros(0)
+    terms, rows = _terms_and_targets(job, catalogue, samples)
+    terms = [_commoner_side_free(term, rows) for term in terms]
     design = rows.design(terms)
-    constant, amounts = round_amounts(design, _ridges(terms, design, rows), directions.signs(terms), rows)
+    constant, amounts = round_amounts(design, ridges_for(terms, design, rows), directions.signs(terms), rows)
     return constant, list(compress(terms, amounts)), amounts[amounts != 0]
 
 

@@ -44,12 +44,16 @@ class Samples(NamedTuple):
     to_search: Rows
 
 
+def generator(job: Job) -> np.random.Generator:
+    """A stream of its own, so that a table simulated from the same seed is not sampled by its first column."""
+    return np.random.default_rng(job.settings.seed).spawn(1)[0]
+
+
 def samples_of(job: Job, target: Array, strata: Array, search_rows: float) -> Samples:
     columns = {column.name: column for column in job.table.attributes if not column.set_aside}
     whole = Rows(columns, target, row_weights(job.table))
     rows = whole._replace(weights=whole.weights * (cases_seen(job.table) / whole.weights.sum()))
-    # A table that was simulated from the same seed must not be sampled by its own first column.
-    (rng,) = np.random.default_rng(job.settings.seed).spawn(1)
+    rng = generator(job)
     effort = max(job.settings.effort, tuning.LEAST_EFFORT)
     fitted = thinned(rows, tuning.FIT_ROWS * effort, strata, rng)
     return Samples(whole, fitted, merged(thinned(rows, search_rows * effort, strata, rng)))

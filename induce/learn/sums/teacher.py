@@ -1,6 +1,6 @@
-"""Steadier targets for a scorecard: the risks that a smooth model of every column gives to the rows.
+"""Steadier targets for a small table: what a model that nobody need read makes of its rows.
 
-A card that is fitted to few outcomes takes its thresholds from their accidents. Fitted to these risks, it does not.
+A sum that is fitted to few outcomes takes its terms from their accidents. Fitted to these targets, it does so less.
 """
 
 import math
@@ -8,10 +8,15 @@ import math
 import numpy as np
 
 from induce.kb.entries import Op
+from induce.learn.model import Job
+from induce.learn.settings import unwatched
 from induce.learn.sums import tuning
 from induce.learn.sums.catalogue import Catalogue
-from induce.learn.sums.fitting import Logistic
-from induce.learn.sums.terms import Term
+from induce.learn.sums.fitting import Logistic, least_squares
+from induce.learn.sums.losses import SquaredError, ridges_for
+from induce.learn.sums.sampling import generator
+from induce.learn.sums.search import Search
+from induce.learn.sums.terms import Rows, Term
 from induce.tables.table import Array
 
 
@@ -51,3 +56,20 @@ def smooth_risks(catalogue: Catalogue, sure: list[Term]) -> Array:
         fit = problem._replace(ridge=ridges).at(fit.constant, fit.amounts)
     risks: Array = rows.target - fit.pull / rows.weights
     return risks
+
+
+def smooth_numbers(catalogue: Catalogue, rows: Rows, job: Job) -> Array:
+    """Mostly the average of several sums, each of which was learned without some of the rows."""
+    folds = generator(job).permutation(len(rows.target)) % tuning.COMMITTEE
+    results = []
+    for fold in range(tuning.COMMITTEE):
+        # The rows left out keep a trace of weight, since errors are found by dividing by it.
+        part = rows._replace(weights=rows.weights * np.where(folds == fold, tuning.EXACT_FIT, 1))
+        terms = Search(catalogue, SquaredError(part), tuning.FOR_NUMBERS, job._replace(trace=None)).run(
+            np.inf, unwatched
+        )
+        design = rows.design(terms)
+        fit = least_squares(design, part, ridges_for(terms, design, part))
+        results.append(np.clip(fit.constant + fit.amounts @ design, rows.target.min(), rows.target.max()))
+    smooth: Array = tuning.OWN_TARGET * rows.target + (1 - tuning.OWN_TARGET) * np.mean(results, 0)
+    return smooth

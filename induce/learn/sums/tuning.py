@@ -17,6 +17,8 @@ class Fees(NamedTuple):
 
 
 FOR_NUMBERS = Fees(luck=0.7, product=0.5, column=1.5, brevity=0.012)
+FOR_SMOOTH_NUMBERS = Fees(luck=0.35, product=0.5, column=1, brevity=0.018)
+"""For a sum that is fitted to a committee's average, in which less is luck."""
 FOR_OUTCOMES = Fees(luck=1.6, product=1, column=0, brevity=0.006)
 """For a card that is fitted to the classes themselves."""
 FOR_RISKS = Fees(luck=0.03, product=20, column=0, brevity=0.009)
@@ -105,6 +107,11 @@ NEWTON_STEPS = 30
 SETTLED = 1e-3
 """A logistic fit ends when a step saves less deviance than this."""
 
+COMMITTEE = 5
+COMMITTEE_ROWS = range(30, 600)
+"""A number is smoothed by a committee of sums in a table of such a size. In a larger, one sum is steady enough."""
+OWN_TARGET = 0.3
+"""The share of a smoothed number that is the row's own, for what the committee missed."""
 PLENTY_OF_OUTCOMES = 2000
 """With so many rows in the rarer class, the classes are as steady a target as smooth risks."""
 TEACHER_STEPS = 300
