@@ -6,6 +6,7 @@ The inputs are made with a fresh seed, which is printed. The peers' Python is th
 """
 
 import secrets
+import sqlite3
 import sys
 import tempfile
 from pathlib import Path
@@ -49,6 +50,16 @@ def write_inputs(folder: Path, rows: int, seed: int) -> None:
     patterns.with_columns(label=pl.format("p{}", pl.int_range(pl.len()))).write_csv(folder / "patterns.csv")
     run_once([INDUCE, "build", folder / "t.csv"], folder / "t.kb")
     run_once([INDUCE, "build", folder / "t.csv", "--method", "rules"], folder / "list.kb")
+    frame.with_columns(pl.col("class") == frame["class"].value_counts(sort=True)[-1, 0]).write_csv(folder / "risk.csv")
+    price = pl.col("x0") * pl.col("x1") / 100 + 20 * (pl.col("n0") == "v1") + pl.Series(rng.normal(size=rows))
+    frame.drop("class").with_columns(price=price.round(2)).write_csv(folder / "price.csv")
+    pl.read_csv(big_table(folder / "next.csv", rows, seed + 1)).write_csv(folder / "t.csv.gz", compression="gzip")
+    with sqlite3.connect(folder / "t.db") as database:
+        frame.to_pandas().to_sql("t", database, index=False)
+    run_once([INDUCE, "build", folder / "risk.csv", "--method", "points"], folder / "points.kb")
+    run_once([INDUCE, "build", folder / "price.csv"], folder / "price.kb")
+    run_once([INDUCE, "export", folder / "t.kb", "--to", "dmn"], folder / "t.dmn")
+    run_once([INDUCE, "export", folder / "t.kb", "--to", "table"], folder / "rules.csv")
     run_once([INDUCE, "net", "train", folder / "t.csv", "--epochs", "2", "-o", folder / "t.net"])
 
 
@@ -72,6 +83,13 @@ def jobs(folder: Path, rows: int) -> dict[str, tuple[list[str | Path], list[str 
         *("evaluate t.csv --folds 3", "consult t.kb", "predict t.kb t.csv", "predict list.kb t.csv --explain"),
         *("check t.kb --cases t.csv", "diff t.kb list.kb"),
         *(f"export t.kb --to {target}" for target in ("python", "sql", "html", "json", "dot", "mermaid", "clips")),
+        *(f"export t.kb --to {target}" for target in ("dmn", "table")),
+        *("describe t.csv.gz", f"build sqlite:///{folder / 't.db'} --table t", "build t.csv --method best"),
+        *("build risk.csv", "build risk.csv --method rules", "build risk.csv --method points"),
+        *("build price.csv", "build price.csv --method tree", "evaluate price.csv --folds 3"),
+        *("predict points.kb risk.csv --probabilities", "predict price.kb price.csv --explain", "predict t.dmn t.csv"),
+        *("check points.kb", "check price.kb", "import t.dmn", "import rules.csv"),
+        *("evaluate t.kb next.csv", "relearn t.kb next.csv", "relearn t.kb next.csv --recount", "report t.kb next.csv"),
         *("ga tsp cities.csv", "ga select t.csv", "net train t.csv", "net predict t.net t.csv"),
         *("net explain t.net t.csv", "net perceptron t.csv", "net hopfield patterns.csv patterns.csv"),
         *(f"cluster {method} t.csv -k 8" for method in ("kmeans", "bisect")),
@@ -89,6 +107,7 @@ def jobs(folder: Path, rows: int) -> dict[str, tuple[list[str | Path], list[str 
         "fuzzy": ([INDUCE, "fuzzy", EXAMPLES / "thermostat.fcl", folder / "readings.csv"], None),
         "API build": (python("import induce, polars; induce.build(polars.read_csv('t.csv'))"), None),
         "API predict": (python(loaded + "rules.predict(polars.read_csv('t.csv'))"), None),
+        "API evaluate and relearn": (python(loaded + "rules.evaluate('next.csv'); rules.relearn('next.csv')"), None),
         "API check and consult": (python(loaded + "rules.check(); rules.consult().question"), None),
     }
 

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from induce.api.searches import make_number as make_number
     from induce.api.searches import maximise as maximise
     from induce.api.searches import measure_tour as measure_tour
+    from induce.api.searches import minimise as minimise
     from induce.api.searches import select_attributes as select_attributes
     from induce.errors import InduceError as InduceError
     from induce.infer.consultation import Consultation as Consultation
@@ -43,7 +44,7 @@ _NAMES = {
     "api.clusters": "Clusters find_clusters generate_clusters",
     "api.networks": "Memory Network load_network store_patterns train_network train_perceptron",
     "api.rules": "Rules build describe import_rules load parse",
-    "api.searches": "decode_number find_tour make_number maximise measure_tour select_attributes",
+    "api.searches": "decode_number find_tour make_number maximise measure_tour minimise select_attributes",
     "errors": "InduceError",
     "infer.consultation": "Consultation",
     "tables.table": "ReadOptions",
