@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any, Self, TypeVar
+from typing import Any, Self, TypeVar, cast
 
 from induce.errors import for_python
 from induce.words import listing, quoted
@@ -48,6 +48,7 @@ class Found:
         return listing(shown, 3) if len(shown) < _TEXTS_KEPT else listing([*shown[:3], "many more"])
 
 
+Said = TypeVar("Said", bound=str)
 Findings = TypeVar("Findings", Found, dict[tuple[str, Any], Found])
 """Some rows; or some for each of several columns, by name and kind."""
 
@@ -97,13 +98,13 @@ def subject_of(notice: str) -> str:
     return notice.subject if isinstance(notice, Notice) else notice
 
 
-def merged(*batches: Iterable[str]) -> list[str]:
+def merged(*batches: Iterable[Said]) -> list[Said]:
     """The notices of several batches of rows, as the rows would have got them all at once."""
-    by_subject: dict[str, str] = {}
+    by_subject: dict[str, Said] = {}
     for notice in (notice for notices in batches for notice in notices):
         earlier = by_subject.get(subject := subject_of(notice))
         if isinstance(earlier, Notice) and isinstance(notice, Notice):
-            notice = earlier.joined(notice)
+            notice = cast(Said, earlier.joined(notice))
         by_subject[subject] = notice
     return list(by_subject.values())
 

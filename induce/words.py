@@ -25,9 +25,8 @@ def quoted(text: str) -> str:
 
 def listing(items: Iterable[object], limit: int = 6, last: str = "and") -> str:
     """`a, b and c`, cut short with a count of the rest."""
-    shown = [str(item) for item in items]
-    if len(shown) > limit:
-        shown[limit:] = [f"{len(shown) - limit:,} more"]
+    every = list(items)
+    shown = [*map(str, every[:limit]), *[f"{len(every) - limit:,} more"] * (len(every) > limit)]
     return f"{', '.join(shown[:-1])} {last} {shown[-1]}" if len(shown) > 1 else "".join(shown)
 
 

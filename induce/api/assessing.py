@@ -16,6 +16,7 @@ from induce.report import page
 from induce.tables.matching import table_like
 from induce.tables.reading import read_sheet
 from induce.tables.sheet import Sheet
+from induce.tables.stores import Ask, open_store
 from induce.tables.table import ReadOptions, listed
 
 
@@ -27,7 +28,11 @@ def labelled_sheet(data: Any, reading: ReadOptions, wanted: Sequence[str]) -> Sh
 
 def assessed(kb: KnowledgeBase, data: Any, goal: str | None, reading: ReadOptions) -> Assessment:
     engine = engine_for(kb, goal, reading)
-    assessment = assess(engine, labelled_sheet(data, reading, engine.inputs), reading)
+    if isinstance(data, str | os.PathLike):
+        with open_store(os.fspath(data), reading) as store:
+            assessment = assess(engine, store.batches(Ask(True, wanted=engine.inputs)), reading)
+    else:
+        assessment = assess(engine, [sheet_of(data, reading)], reading)
     warn(assessment.notices)
     return assessment
 

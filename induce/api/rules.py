@@ -3,6 +3,7 @@
 import os
 from collections.abc import Generator, Mapping, Sequence
 from contextlib import closing
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import polars as pl
@@ -26,13 +27,13 @@ from induce.learn.record import history, recorded
 from induce.learn.settings import Settings
 from induce.learn.source import Source
 from induce.learn.suspicions import suspicions
-from induce.sources.opening import open_cases
+from induce.sources.opening import description_of, open_cases
 from induce.sources.scoring import Scoring
-from induce.tables.describing import Description, describe_sheet, describe_source
-from induce.tables.reading import open_source
+from induce.tables.describing import Description, describe_sheet
 from induce.tables.sheet import Sheet
 from induce.tables.stores import Ask, open_store
 from induce.tables.table import ReadOptions, Table, listed
+from induce.tables.typing import table_of
 from induce.words import Matcher, count
 
 # Each method imports the package that does its work, so that a program that only scores loads no prover.
@@ -133,13 +134,17 @@ class Rules:
         self, data: Any, *, recount: bool = False, goal: str | None = None, reading: ReadOptions = PLAIN_READING
     ) -> "Rules":
         """New rules, as `induce relearn` gives them. Their `changes` says what came of it."""
-        from induce.upkeep.fitting import table_for
+        from induce.upkeep.fitting import reading_for
         from induce.upkeep.relearning import goal_to_relearn, relearn
 
         name = goal_to_relearn(self.kb, goal)
         past, given = history(self.kb, name), path_or_sheet(data, reading)
-        cases = open_source(given, reading) if isinstance(given, str) else given
-        result = relearn(self._stored, name, table_for(self.kb, cases, past.reading, reading), past, recount)
+        options_for = partial(reading_for, self.kb, past.reading, reading)
+        if isinstance(given, str):
+            with open_cases(given, reading, past.settings, options_for=options_for) as (table, source):
+                result = relearn(self._stored, name, table, past, recount, source=source)
+        else:
+            result = relearn(self._stored, name, table_of(given, options_for(given.names)), past, recount)
         warn(result.notices)
         rules = Rules(result.stored)
         rules.changes, rules._class_type = result, self._class_type
@@ -251,11 +256,7 @@ def describe(data: Any, target: str | int | None = None, *, reading: ReadOptions
     """How a path or a frame is read, and what is in it, as `induce describe` shows."""
     reading = with_target(reading, target)
     given = path_or_sheet(data, reading)
-    found = (
-        describe_source(open_source(given, reading), reading)
-        if isinstance(given, str)
-        else describe_sheet(given, reading)
-    )
+    found = description_of(given, reading) if isinstance(given, str) else describe_sheet(given, reading)
     warn(found.notices)
     return found
 

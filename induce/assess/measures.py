@@ -31,6 +31,11 @@ class Rows(NamedTuple):
     """A number from 0 that copies of one case share. They are one piece of evidence, not several."""
     counted: bool = False
     """Whether a weight is a number of cases, each of which is a piece of evidence."""
+    pooled: Array | None = None
+    """Where alike rows were made one, how many pieces of evidence each is."""
+    spread: Array | float = 0
+    error_spread: Array | float = 0
+    """The variances among the rows that were made one: of their numbers, and of their errors."""
 
 
 class Predictions(NamedTuple):
@@ -105,11 +110,11 @@ class Measures:
         errors = predicted - actual
         if right is not None:
             yield "accuracy", self._mean(right.astype(float))
-        square, pulls = self._mean(errors**2)
+        square, pulls = self._mean(errors**2 + self.rows.error_spread)
         yield "rmse", Figure(math.sqrt(square), pulls / (2 * math.sqrt(square) or 1))
         yield "mae", self._mean(np.abs(errors))
         judged = np.where(np.isnan(errors), np.nan, actual)
-        variance, spread_pulls = self._mean((judged - self._mean(judged).value) ** 2)
+        variance, spread_pulls = self._mean((judged - self._mean(judged).value) ** 2 + self.rows.spread)
         if variance > 0:
             yield "r2", Figure(1 - square / variance, (spread_pulls * square / variance - pulls) / variance)
         if low is not None and high is not None:
@@ -128,7 +133,7 @@ class Measures:
         variance = (
             shares @ pulls**2 / rows.weights.sum()
             if rows.counted
-            else (np.bincount(rows.cases, shares * pulls) ** 2).sum()
+            else (np.bincount(rows.cases, shares * pulls) ** 2 / (1 if rows.pooled is None else rows.pooled)).sum()
         )
         # The folds' models share most of their rows, so their luck does not average out (Nadeau and Bengio, 2003).
         overlap = 1 + folds / (folds - 1) if folds > 1 else 1
@@ -188,7 +193,7 @@ class Measures:
 
     @cached_property
     def calibration(self) -> list[Band]:
-        return bands(*self._forecasts, self.rows.counted)
+        return bands(*self._forecasts, self.rows.counted or self.rows.pooled is not None)
 
     def found(self, shares: Array) -> Array | None:
         """The share of the events that is among each share of the rows, taken from the highest risk down."""

@@ -1,5 +1,6 @@
 """Saved rules on new rows: how well they do, and how each rule fares beside its evidence."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -7,23 +8,24 @@ import numpy as np
 
 from induce.assess.drift import Drift, drift_in
 from induce.assess.evidence import learned_part
-from induce.assess.measures import Measures, Predictions, Rows
+from induce.assess.measures import Measures, Predictions
+from induce.assess.pooling import Pool
 from induce.assess.recorded import is_learned_from
-from induce.assess.tallies import Outcomes, Tallies, tally
+from induce.assess.tallies import Outcomes, Tallies, summed, tally
 from induce.assess.validation import baseline, predictions_of
 from induce.assess.watching import learned_tallies, weights_in
 from induce.errors import InduceError
 from induce.infer.cases import score_sheet
 from induce.infer.engine import Engine
 from induce.kb.model import KnowledgeBase, Rule
-from induce.learn.weights import weights_are_counts
-from induce.notices import Notice, RowsSkipped
+from induce.notices import Found, Notice, RowsSkipped, merged
 from induce.tables.matching import unseen_values
 from induce.tables.sheet import Sheet
 from induce.tables.table import Array, Column, ReadOptions, Table
+from induce.values import Kind
 from induce.verify.encoding import first_wins
 from induce.verify.trials import Trial
-from induce.words import Matcher, count, on_lines, quoted
+from induce.words import Matcher, count, quoted
 
 NOTHING = "(nothing)"
 """The answer of a collected goal for which no rule holds."""
@@ -59,7 +61,8 @@ class Assessment:
     """Whether these are the very rows that the evidence counts. None if there is none to tell by."""
     notices: list[str]
     columns: dict[str, Column] = field(repr=False)
-    """The inputs, as the rules read them."""
+    """The inputs, as the rules read them. Of a table that came in batches, those of the last."""
+    rows: int = 0
 
     def __getattr__(self, name: str) -> Any:
         """`accuracy`, `auc`, `rmse` and the rest of the measures."""
@@ -114,14 +117,14 @@ def rule_figures(engine: Engine, tallies: Tallies | None = None) -> list[RuleFig
     return [found[id(rule)] for rule in kb.rules if id(rule) in found]
 
 
-def _answers(trial: Trial) -> tuple[Column, Predictions]:
-    """The right answers and the rules' own, with the same codes."""
+def _answers(trial: Trial, known: tuple[str, ...]) -> tuple[Column, Predictions]:
+    """The right answers and the rules' own, with the same codes. The classes begin with those already `known`."""
     scores, actual, kb = trial.scores, trial.actual, trial.engine.kb
     if scores.numbers is not None:
         return actual, predictions_of(scores, ())._replace(right=None if trial.is_estimate else trial.right)
     collected = trial.engine.goal in kb.collected
     wanted = [*actual.values, NOTHING]
-    classes = tuple(dict.fromkeys([*(wanted if collected else ()), *scores.texts, *actual.values]))
+    classes = tuple(dict.fromkeys([*known, *(wanted if collected else ()), *scores.texts, *actual.values]))
     codes = {name: code for code, name in enumerate(classes)}
     actual = actual._replace(data=np.array([codes.get(it, -1) for it in wanted])[actual.data], values=classes)
     if not collected:
@@ -131,40 +134,43 @@ def _answers(trial: Trial) -> tuple[Column, Predictions]:
     return actual, Predictions(np.where(trial.right, actual.data, given))
 
 
-def _measured(trial: Trial, weights: Array) -> tuple[Measures, Measures]:
-    actual, predictions = _answers(trial)
-    kept, risk = np.flatnonzero(trial.judged & (weights > 0)), trial.engine.kb.risks.get(trial.engine.goal)
-    if not len(kept):
-        raise InduceError("every row with a right answer has a weight of 0", trial.sheet.source)
-    table = Table(trial.sheet.source, [], actual, trial.sheet.lines, weights=weights).take(kept)
-    rows = Rows(actual.data[kept], actual.values, weights[kept], np.zeros(len(kept), int), np.arange(len(kept)))
-    rows = rows._replace(counted=weights_are_counts(table))
-    event = None
+def _measured(pool: Pool, engine: Engine, source: str) -> tuple[Measures, Measures]:
+    (rows, predictions), risk = pool.result(), engine.kb.risks.get(engine.goal)
+    actual = Column(engine.goal, Kind.SYMBOL if rows.classes else Kind.NUMBER, rows.actual, rows.classes)
+    table, event = Table(source, [], actual, rows.cases, weights=rows.weights), None
     if risk and predictions.probabilities is not None:
-        event = actual.values.index(risk.value)
-    elif len(actual.values) == 2:
+        event = rows.classes.index(risk.value)
+    elif len(rows.classes) == 2:
         event = int(np.bincount(rows.actual, rows.weights, 2).argmin())
-    own = Predictions._make(None if it is None else it[kept] for it in predictions)
-    return Measures(rows, own, event), Measures(rows, baseline(table, table).predictions, event)
+    plain = Measures(rows._replace(error_spread=rows.spread), baseline(table, table).predictions, event)
+    return Measures(rows, predictions, event), plain
 
 
-def _gaps(trial: Trial, measures: Measures) -> list[Notice]:
-    sheet, scores, found = trial.sheet, trial.scores, list[Notice]()
-    if lines := sheet.lines[~trial.judged].tolist():
-        found.append(
-            RowsSkipped(
-                f"{count(len(lines), 'row')} without a right answer count only toward shares ({on_lines(lines)})"
-            )
-        )
+def _gaps(trial: Trial, predictions: Predictions, kept: Array) -> Iterator[Notice]:
+    sheet, scores = trial.sheet, trial.scores
+    if found := Found.on(sheet.lines[~trial.judged]):
+        effect = "without a right answer count only toward shares"
+        yield RowsSkipped.about(found, lambda it: f"{count(it.count, 'row')} {effect} ({it.where})")
     if trial.engine.goal not in trial.engine.kb.collected and scores.classes:
-        found += filter(None, [unseen_values(trial.actual, scores.classes, sheet)])
-    chances = measures.predictions.probabilities
-    if chances is not None and (rows := int(np.isnan(chances).any(1).sum())):
+        yield from filter(None, [unseen_values(trial.actual, scores.classes, sheet)])
+    chances = predictions.probabilities
+    if chances is not None and (found := Found.on(kept[np.isnan(chances).any(1)])):
         cause = "as a rule that was added or changed by hand has no confidence until it is recounted"
-        found.append(NotMeasured(f"AUC, log loss and calibration leave out {count(rows, 'row')}, {cause}"))
-    if scores.numbers is not None and (rows := int(np.isnan(measures.predictions.predicted).sum())):
-        found.append(NotMeasured(f"the errors leave out {count(rows, 'row')} for which the rules give no number"))
-    return found
+        yield NotMeasured.about(
+            found, lambda it: f"AUC, log loss and calibration leave out {count(it.count, 'row')}, {cause}"
+        )
+    if scores.numbers is not None and (found := Found.on(kept[np.isnan(predictions.predicted)])):
+        cause = "for which the rules give no number"
+        yield NotMeasured.about(found, lambda it: f"the errors leave out {count(it.count, 'row')} {cause}")
+
+
+def _pooled(trial: Trial, weights: Array, pool: Pool) -> list[Notice]:
+    """Add the rows that have a right answer to the pool, and say what that leaves out."""
+    actual, predictions = _answers(trial, pool.classes)
+    kept = np.flatnonzero(trial.judged & (weights > 0))
+    own = Predictions._make(None if it is None else it[kept] for it in predictions)
+    pool.add(actual.data[kept], actual.values, own, weights[kept])
+    return list(_gaps(trial, own, kept))
 
 
 def engine_for(kb: KnowledgeBase, goal: str | None, reading: ReadOptions) -> Engine:
@@ -173,19 +179,33 @@ def engine_for(kb: KnowledgeBase, goal: str | None, reading: ReadOptions) -> Eng
     return Engine(kb, goal or named)
 
 
-def assess(engine: Engine, sheet: Sheet, reading: ReadOptions, judged: bool = True) -> Assessment:
-    """Unless `judged`, the sheet needs no right answers, and only shares and drift are measured."""
-    if not len(sheet):
+def assess(engine: Engine, sheets: Iterable[Sheet], reading: ReadOptions, judged: bool = True) -> Assessment:
+    """`sheets` are the batches of one table. Unless `judged`, only shares and drift are measured."""
+    learned, pool, notices, rows, has_answers = learned_part(engine), Pool(), list[str](), 0, False
+    totals: dict[str, Tallies] = {}
+    for sheet in sheets:
+        rows += len(sheet)
+        if not len(sheet):
+            notices = merged(notices, sheet.notices)
+            continue
+        given = weights_in(sheet, reading, learned)
+        weights = np.ones(len(sheet)) if given is None else given
+        trial = Trial(engine, sheet, reading) if judged else None
+        cases = trial.cases if trial else score_sheet(engine, sheet, reading)
+        actual, right = (trial.actual, trial.right) if trial else (None, None)
+        has_answers |= bool(actual and not actual.blanks().all())
+        notices = merged(notices, cases.notices, _pooled(trial, weights, pool) if trial else ())
+        new = {"now": tally(cases.scores, cases.columns, weights, actual, right)}
+        if learned and learned.engine is not engine:
+            new["as learned"] = learned_tallies(learned, cases, weights, actual)
+        totals = summed(totals, new)
+    if not rows:
         raise InduceError("there are no rows below the header", sheet.source)
-    learned = learned_part(engine)
-    given = weights_in(sheet, reading, learned)
-    weights = np.ones(len(sheet)) if given is None else given
-    trial = Trial(engine, sheet, reading) if judged else None
-    cases = trial.cases if trial else score_sheet(engine, sheet, reading)
-    actual, right = (trial.actual, trial.right) if trial else (None, None)
-    measures, plain = _measured(trial, weights) if trial else (None, None)
-    notices = [*cases.notices, *(_gaps(trial, measures) if trial and measures else ())]
-    tallies = tally(cases.scores, cases.columns, weights, actual, right)
+    if judged and not has_answers:
+        raise InduceError(f"no row gives the right answer for {quoted(engine.goal)}", sheet.source)
+    if judged and not pool.rows:
+        raise InduceError("every row with a right answer has a weight of 0", sheet.source)
+    measures, plain = _measured(pool, engine, sheet.source) if judged else (None, None)
     if learned and learned.is_weighted and given is None:
         column = f" in {quoted(learned.weight_column)}" if learned.weight_column else ""
         notices.append(
@@ -194,7 +214,7 @@ def assess(engine: Engine, sheet: Sheet, reading: ReadOptions, judged: bool = Tr
         learned = None
     drift, learned_from = list[Drift](), None
     if learned:
-        as_learned = tallies if learned.engine is engine else learned_tallies(learned, cases, weights, actual)
+        as_learned = totals.get("as learned", totals["now"])
         drift, learned_from = drift_in(learned, as_learned), is_learned_from(learned, as_learned)
-    figures = rule_figures(engine, tallies)
-    return Assessment(engine.goal, measures, plain, figures, drift, bool(learned), learned_from, notices, cases.columns)
+    figures, watched = rule_figures(engine, totals["now"]), bool(learned)
+    return Assessment(engine.goal, measures, plain, figures, drift, watched, learned_from, notices, cases.columns, rows)

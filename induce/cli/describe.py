@@ -4,8 +4,9 @@ import click
 
 from induce.cli import streams
 from induce.cli.options import FILE, json_option, output_options, table_options
-from induce.tables.describing import Description, describe_source
-from induce.tables.reading import input_paths, open_source
+from induce.sources.opening import description_of
+from induce.tables.describing import Description
+from induce.tables.reading import input_paths
 from induce.tables.table import ReadOptions
 from induce.words import count, on_lines, quoted
 
@@ -56,7 +57,7 @@ def describe(table: str, as_json: bool, reading: ReadOptions, output: str | None
       induce describe examples/support.csv
     """
     streams.claim_outputs([output], input_paths(table), force)
-    found = describe_source(open_source(table, reading), reading)
+    found = description_of(table, reading, streams.watcher())
     streams.warn(*found.notices)
     if as_json:
         streams.write_json(found.to_json(), output)

@@ -20,6 +20,7 @@ from induce.learn.settings import Settings
 from induce.neural.trial import OTHER_METHODS
 from induce.tables.formats import BY_EXTENSION
 from induce.tables.reading import input_paths, read_sheet, read_table
+from induce.tables.stores import Ask, open_store
 from induce.tables.table import ReadOptions
 from induce.words import count, listing, quoted
 
@@ -70,10 +71,10 @@ def _of_saved_rules(
     stored = open_kb(kb, reading.encoding)
     streams.claim_outputs(outputs, stored.paths, force=True)
     engine = engine_for(stored.kb, goal, reading)
-    sheet = read_sheet(table, reading, wanted=engine.inputs)
-    assessment = assess(engine, sheet, reading)
+    with open_store(table, reading, streams.watcher()) as store:
+        assessment = assess(engine, store.batches(Ask(True, wanted=engine.inputs), "Evaluating"), reading)
     streams.warn(*assessment.notices)
-    streams.say(f"{sheet.source}: {count(len(sheet), 'row')}; the rules conclude {quoted(engine.goal)}.")
+    streams.say(f"{store.name}: {count(assessment.rows, 'row')}; the rules conclude {quoted(engine.goal)}.")
     return assessment
 
 

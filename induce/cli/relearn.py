@@ -1,5 +1,7 @@
 """`induce relearn`."""
 
+from functools import partial
+
 import click
 
 from induce.cli import streams
@@ -8,10 +10,11 @@ from induce.errors import InduceError
 from induce.files import STANDARD_STREAM
 from induce.kb.storage import open_kb, text_for
 from induce.learn.record import history
-from induce.tables.reading import input_paths, open_source
+from induce.sources.opening import open_cases
+from induce.tables.reading import input_paths
 from induce.tables.table import ReadOptions
 from induce.upkeep import relearning
-from induce.upkeep.fitting import table_for
+from induce.upkeep.fitting import reading_for
 
 
 @click.command()
@@ -40,9 +43,12 @@ def relearn(
     streams.claim_outputs([output], [*stored.paths, *input_paths(table)], force)
     goal = relearning.goal_to_relearn(stored.kb, goal)
     past = history(stored.kb, goal)
-    cases = table_for(stored.kb, open_source(table, reading), past.reading, reading)
-    with streams.progress_bar("Learning") as progress:
-        result = relearning.relearn(stored, goal, cases, past, recount, progress)
+    options_for = partial(reading_for, stored.kb, past.reading, reading)
+    with (
+        open_cases(table, reading, past.settings, streams.watcher(), options_for) as (cases, source),
+        streams.progress_bar("Learning") as progress,
+    ):
+        result = relearning.relearn(stored, goal, cases, past, recount, progress, source)
     streams.warn(*result.notices)
     place = output if output and output != STANDARD_STREAM else result.stored.paths[0]
     streams.write(text_for(result.stored, place), output)

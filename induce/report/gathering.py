@@ -17,7 +17,8 @@ from induce.notices import Notice
 from induce.tables.matching import find_columns
 from induce.tables.sheet import Sheet
 from induce.tables.table import ReadOptions, Table
-from induce.upkeep.fitting import table_for
+from induce.tables.typing import table_of
+from induce.upkeep.fitting import reading_for
 from induce.words import quoted
 
 _MOST_EXAMPLES_MISSED = 200
@@ -40,7 +41,9 @@ class Gathered(NamedTuple):
 
 def _as_learned(engine: Engine, sheet: Sheet, reading: ReadOptions, past: History) -> Table:
     # Typing a sheet drops rows from it, and other goals need them.
-    return table_for(engine.kb, replace(sheet, notices=list(sheet.notices)), past.reading, reading)
+    return table_of(
+        replace(sheet, notices=list(sheet.notices)), reading_for(engine.kb, past.reading, reading, sheet.names)
+    )
 
 
 def _gives_these_rules(engine: Engine, table: Table) -> bool:
@@ -84,7 +87,7 @@ def gather(engine: Engine, sheet: Sheet | None, reading: ReadOptions, progress: 
     )
     if sheet is None:
         return found
-    assessment = assess(engine, sheet, reading, judged=bool(reading.class_name) or has_answers(sheet, goal, reading))
+    assessment = assess(engine, [sheet], reading, judged=bool(reading.class_name) or has_answers(sheet, goal, reading))
     found = found._replace(rules=assessment.rules, assessment=assessment, notices=tuple(assessment.notices))
     if assessment.measures is None:
         cause = f"no column is called {quoted(goal)}, so the report can't say how good the rules are on these cases"

@@ -31,7 +31,7 @@ _LINE, _STRATUM, _RULE, _INSIDE, _ROWS = (f"induce_{it}" for it in ("line", "str
 class _Sampler:
     def __init__(self, database: Database, options: ReadOptions) -> None:
         self.database, self.dialect = database, dialect_named(database.dialect)
-        (glance,) = database.frames(f"SELECT * FROM {database.relation} LIMIT {_GLANCE}", "Sampling")
+        glance, *_ = database.frames(f"SELECT * FROM {database.relation} LIMIT {_GLANCE}", "Sampling")
         sheet = database.sheet_of(glance)
         self.class_name = likely_class(sheet, options) if len(sheet) else None
         self.numbered = f"(SELECT *, {database.row_number} AS {_LINE} FROM {database.relation}) AS induce_numbered"

@@ -37,7 +37,8 @@ class LargeSource:
             kept = [it for it in notices if it in of_the_file or subject_of(it) not in exact]
             notices = [*kept, *exact.values()]
         self.scale = scale_for(size.weight / size.rows) if size.weight else 1.0
-        weights = row_weights(typed) * found.stands_for[lines.searchsorted(typed.lines)] * self.scale
+        self.stands_for = found.stands_for[lines.searchsorted(typed.lines)]
+        weights = row_weights(typed) * self.stands_for * self.scale
         self.table = replace(typed, notices=notices, weights=weights, sampled_from=size)
 
     def _census(self) -> tuple[Size, dict[str, str]]:

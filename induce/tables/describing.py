@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -9,7 +10,6 @@ import numpy as np
 from induce.errors import InduceError
 from induce.notices import Notice
 from induce.parallel import each
-from induce.tables.association import cross_table
 from induce.tables.reading import Source, table_from
 from induce.tables.table import Array, Column, ReadOptions, Table
 from induce.values import spell
@@ -18,6 +18,7 @@ from induce.words import listing
 if TYPE_CHECKING:
     from induce.tables.sheet import Sheet
 
+_VALUES_SHOWN = 5
 _MOST_COUNTS = 20_000_000
 _MOST_COMPARISONS = 1_000_000_000
 _BLANK, _STAR, _FIRST_VALUE = 0, 1, 2
@@ -71,18 +72,29 @@ def _ranks(column: Column) -> Array:
     return np.where(column.blanks(), unknown, ranks + _FIRST_VALUE)
 
 
-def _counts(column: Column) -> dict[str, int]:
-    counts = np.bincount(column.data[~column.blanks()], minlength=len(column.values))
+def commonest_first(column: Column, counts: Array) -> dict[str, int]:
     return {column.values[code]: int(counts[code]) for code in (-counts).argsort(kind="stable")}
 
 
-def _values(column: Column) -> str:
-    if not column.ordered:
-        return listing((value if len(value) < 25 else value[:21] + "..." for value in _counts(column)), 5)
-    known = column.data[~column.blanks()]
+def _counts(column: Column) -> dict[str, int]:
+    return commonest_first(column, np.bincount(column.data[~column.blanks()], minlength=len(column.values)))
+
+
+def values_text(counts: dict[str, int], distinct: int) -> str:
+    shown = [value if len(value) < 25 else value[:21] + "..." for value in islice(counts, _VALUES_SHOWN)]
+    return listing([*shown, *[f"{distinct - len(shown):,} more"] * (distinct > len(shown))])
+
+
+def range_text(column: Column, numbers: Array) -> str:
     # Fifteen digits hide the hair by which >100 lies above 100.
-    ends = [spell(float(f"{end(known):.15g}"), column.kind) for end in (np.min, np.max) if len(known)]
+    ends = [spell(float(f"{end(numbers):.15g}"), column.kind) for end in (np.min, np.max) if len(numbers)]
     return f"{' to '.join(ends)} {column.unit}".strip()
+
+
+def _values(column: Column) -> str:
+    if column.ordered:
+        return range_text(column, column.data[~column.blanks()])
+    return values_text(_counts(column), len(column.values))
 
 
 def _bits(counts: Array) -> Array:
@@ -96,18 +108,23 @@ def _bits(counts: Array) -> Array:
     return bits
 
 
-def _gain(column: Column, ranks: Array, target: Column | None) -> float | None:
+def _gain(column: Column, ranks: Array, target: Column | None, weights: Array | None = None) -> float | None:
     size = max(int(ranks.max()), _FIRST_VALUE) + 1
     if target is None or target.ordered or size * len(target.values) > _MOST_COUNTS:
         return None
-    counts = cross_table(ranks, target.data, size, len(target.values))
+    width = len(target.values)
+    counts = np.bincount(ranks * width + target.data, weights, size * width).reshape(size, width)
     left = _bits(counts[:_FIRST_VALUE].sum(0))
     if column.ordered:
         below = counts[_FIRST_VALUE:].cumsum(0)
         left += (_bits(below) + _bits(below[-1] - below)).min()
     else:
         left += _bits(counts[_FIRST_VALUE:]).sum()
-    return max(0.0, float(_bits(counts.sum(0)) - left) / len(ranks))
+    return max(0.0, float(_bits(counts.sum(0)) - left) / float(counts.sum()))
+
+
+def gain_of(column: Column, target: Column | None, weights: Array) -> float | None:
+    return _gain(column, _ranks(column), target, weights)
 
 
 def _facts(column: Column, ranks: Array, target: Column | None) -> ColumnFacts:
@@ -136,7 +153,7 @@ def _clashes_through_stars(columns: list[Array], case: Array, labels: Array) -> 
     return groups
 
 
-def _repeats(columns: list[Array], labels: Array) -> tuple[Array, list[Array]]:
+def repeats(columns: list[Array], labels: Array) -> tuple[Array, list[Array]]:
     """Which rows repeat an earlier one, and the groups of rows that differ only in their label."""
     # A random linear hash; two different rows share one with a chance of about one in 2**63.
     keys = np.zeros(len(labels), np.int64)
@@ -158,7 +175,7 @@ def describe(table: Table) -> Description:
 
     looks, target = each(look_at, table.attributes, len(table)), table.target
     labels = _ranks(target) if target else np.zeros(len(table), int)
-    duplicates, contradictions = _repeats([ranks for facts, ranks in looks if not facts.set_aside], labels)
+    duplicates, contradictions = repeats([ranks for facts, ranks in looks if not facts.set_aside], labels)
     return Description(
         table.source,
         len(table),

@@ -15,7 +15,7 @@ from induce.learn.building import build_model
 from induce.learn.model import Model
 from induce.learn.record import declaration_fingerprints
 from induce.learn.settings import Progress, Settings, unwatched
-from induce.notices import Notice
+from induce.notices import Found, Notice
 from induce.tables.table import Array, Table
 from induce.upkeep.authorship import authorship
 from induce.upkeep.counting import scores_on, with_rules
@@ -36,6 +36,11 @@ class NewValues(Notice):
 
 class Overruled(Notice):
     """Examples that a hand-made rule gets wrong."""
+
+
+def _left_out(name: str, rows: Found) -> Notice:
+    cause = f"is not among the Values that you wrote for {quoted(name)}"
+    return NotCounted.about(rows, lambda it: f"left out {it.where}, as {it.what} {cause}")
 
 
 class EditedBase:
@@ -76,19 +81,16 @@ class EditedBase:
         found = {it.name: [value for value in it.values if value not in self.kb.values[it.name]] for it in columns}
         return {name: values for name, values in found.items() if values}
 
-    def without_strangers(self, table: Table) -> Table:
+    def strangers(self, table: Table) -> tuple[Array, list[Notice]]:
         """A value that a person's own list leaves out is a blank to the engine, so its rows would teach nonsense."""
-        strange = np.zeros(len(table), bool)
+        strange, notices = np.zeros(len(table), bool), []
         columns = {column.name: column for column in (*table.attributes, table.target) if column}
         for name, values in self._new_values(table).items():
-            if ("Values", name) not in self.renewable:
-                rows = np.isin(columns[name].data, [columns[name].values.index(value) for value in values])
-                cause = f"{listing(map(quoted, values))} is not among the Values that you wrote for {quoted(name)}"
-                self.notices.append(NotCounted(f"left out {on_lines(table.lines[rows].tolist())}, as {cause}"))
+            rows = np.isin(columns[name].data, [columns[name].values.index(value) for value in values])
+            if ("Values", name) not in self.renewable and rows.any():
+                notices.append(_left_out(name, Found.on(table.lines[rows], texts=values)))
                 strange |= rows
-        if strange.all():
-            raise InduceError(self.notices[-1].message, table.source)
-        return with_rows(table, ~strange) if strange.any() else table
+        return strange, notices
 
     def with_new_values(self, table: Table) -> KnowledgeBase:
         """The base with the table's new values added to the lists that were learned."""

@@ -50,7 +50,7 @@ def _from_record(kb: KnowledgeBase, goal: str) -> Authorship:
 def _by_evidence(kb: KnowledgeBase, goal: str, table: Table, is_list: bool) -> set[Rule]:
     """Pruned rules have evidence. If this is the table it was counted on, a rule that it does not fit was changed."""
     counted = [rule for rule in kb.rules_for[goal] if rule.evidence]
-    now = evidence_for(with_rules(kb, [goal], counted), goal, [goal], table)
+    now = evidence_for(with_rules(kb, [goal], counted), goal, [goal], [table])
     misfits = [rule for rule in counted if rule in now and rule.votes[:2] != now[rule][:2]]
     if 2 * len(misfits) > len(counted):
         return set(counted)
@@ -78,7 +78,7 @@ def _leaves_with_support(kb: KnowledgeBase, goal: str, rules: Sequence[Rule], ta
     while pairs:
         leaves.remove(worst := max(leaves, key=lambda rule: sum(rule in pair for pair in pairs)))
         pairs = [pair for pair in pairs if worst not in pair]
-    evidence = evidence_for(with_rules(kb, [goal], leaves), goal, [goal], table)
+    evidence = evidence_for(with_rules(kb, [goal], leaves), goal, [goal], [table])
     return {rule for rule in leaves if evidence[rule].right}
 
 

@@ -1,7 +1,8 @@
 """Counting the evidence of rules that already exist."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from induce.infer.outcomes import Scores
 from induce.kb.model import Evidence, KnowledgeBase, Rule
 from induce.learn.model import evidence_of, shown_count
 from induce.learn.source import row_weights, score_table
-from induce.learn.sums.evidence import amount_evidence
+from induce.learn.sums.evidence import AmountTally, add_amounts
 from induce.tables.table import Array, Table
 
 
@@ -24,30 +25,39 @@ def scores_on(kb: KnowledgeBase, goal: str, table: Table) -> Scores:
     return score_table(Engine(kb, goal), table)
 
 
-def _of_number(rule: Rule, numbers: Array, weights: Array) -> Evidence | None:
+def _of_number(rule: Rule, outside: float, inside: float) -> Evidence | None:
     """A number without an interval has nothing to count."""
-    low, high = (rule.evidence and rule.evidence.figure(end) for end in ("low", "high"))
-    if not (rule.evidence and isinstance(low, float | int) and isinstance(high, float | int)):
+    if not rule.evidence or any(rule.evidence.figure(end) is None for end in ("low", "high")):
         return None
-    inside = weights[(low <= numbers) & (numbers <= high)]
-    return Evidence(shown_count(float(inside.sum())), shown_count(float(weights.sum())), rule.evidence.others)
+    return Evidence(shown_count(inside), shown_count(outside + inside), rule.evidence.others)
 
 
-def evidence_for(kb: KnowledgeBase, goal: str, names: Collection[str], table: Table) -> dict[Rule, Evidence]:
-    """What the table says of each rule for the goal, and for the sums among `names`."""
-    scores, weights = scores_on(kb, goal, table), row_weights(table)
-    found: dict[Rule, Evidence] = {}
-    for name in names:
-        if isinstance(added := scores.run.results.get(name), Added):
-            found |= {rule: amount_evidence(added, at, weights) for at, rule in enumerate(added.stage.rules)}
-    rules, target = kb.rules_for[goal], table.target
-    if kb.is_summed(goal) or target is None:
+def _is_inside(rules: Sequence[Rule], deciding: Array, numbers: Array) -> Array:
+    ends = np.array([[it.evidence and it.evidence.figure(end) for end in ("low", "high")] for it in rules], float)
+    low, high = ends[deciding].T
+    return np.asarray((low <= numbers) & (numbers <= high))
+
+
+def evidence_for(
+    kb: KnowledgeBase, goal: str, names: Collection[str], batches: Iterable[Table]
+) -> dict[Rule, Evidence]:
+    """What the rows say of each rule for the goal, and for the sums among `names`. The batches share their classes."""
+    engine, rules, amounts = Engine(kb, goal), kb.rules_for[goal], dict[Rule, AmountTally]()
+    counts: Any = 0
+    for table in filter(len, batches):
+        scores, weights, target = score_table(engine, table), row_weights(table), table.target
+        for name in names:
+            if isinstance(added := scores.run.results.get(name), Added):
+                add_amounts(amounts, added, weights)
+        if target and not kb.is_summed(goal):
+            labels = _is_inside(rules, scores.rules, target.data) if target.ordered else target.data
+            width, places = len(target.values) or 2, scores.rules % (len(rules) + 1)
+            counts += np.bincount(places * width + labels, weights, (len(rules) + 1) * width).reshape(-1, width)
+    found = {rule: tally.evidence() for rule, tally in amounts.items()}
+    if isinstance(counts, int) or target is None:
         return found
     if target.ordered:
-        leaves = ((rule, scores.rules == position) for position, rule in enumerate(rules))
-        return {rule: it for rule, rows in leaves if (it := _of_number(rule, target.data[rows], weights[rows]))}
-    width, places = len(target.values), scores.rules % (len(rules) + 1)
-    counts = np.bincount(places * width + target.data, weights, (len(rules) + 1) * width).reshape(-1, width)
+        return {rule: it for rule, own in zip(rules, counts.tolist(), strict=False) if (it := _of_number(rule, *own))}
     return found | {rule: evidence_of(counts[at], rule.value, target.values) for at, rule in enumerate(rules)}
 
 
@@ -56,8 +66,8 @@ def says_the_same(old: Evidence | None, new: Evidence) -> bool:
     return old is not None and old[:2] == new[:2] and (not old.others or dict(old.others) == dict(new.others))
 
 
-def recounted(kb: KnowledgeBase, goal: str, names: Collection[str], table: Table) -> KnowledgeBase:
-    evidence = evidence_for(kb, goal, names, table)
+def recounted(kb: KnowledgeBase, goal: str, names: Collection[str], batches: Iterable[Table]) -> KnowledgeBase:
+    evidence = evidence_for(kb, goal, names, batches)
     rules = (
         rule._replace(evidence=evidence[rule], unmeasured=False) if rule in evidence else rule for rule in kb.rules
     )

@@ -1,7 +1,6 @@
 """Making a new table and an old base speak of the same things."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -9,17 +8,15 @@ from induce.errors import InduceError, option
 from induce.infer.engine import needed_for
 from induce.kb.model import Attribute, KnowledgeBase, Rule
 from induce.same_value import value_finder
-from induce.tables.reading import Source, sheet_from, table_from
 from induce.tables.table import BLANK, Column, ReadOptions, Table, listed
 from induce.values import Kind, spell
 from induce.words import Matcher, quoted
 
-if TYPE_CHECKING:
-    from induce.tables.sheet import Sheet
 
-
-def _reading_for(kb: KnowledgeBase, recorded: ReadOptions, given: ReadOptions, names: list[str]) -> ReadOptions:
+def reading_for(kb: KnowledgeBase, recorded: ReadOptions, given: ReadOptions, names: list[str] | None) -> ReadOptions:
     """The options given, and for the rest those recorded, as far as they name columns that the new table has."""
+    if names is None:
+        return given._replace(class_name=given.class_name or recorded.class_name)
     present = Matcher(names)
 
     def columns(items: tuple[str, ...]) -> tuple[str, ...]:
@@ -103,13 +100,3 @@ def lacking(kb: KnowledgeBase, rule: Rule, table: Table) -> list[str]:
     names = dict.fromkeys([*rule.names, *(other for name in below for other in kb.needs[name])])
     present = {column.name for column in table.attributes}
     return [name for name in names if name not in kb.rules_for and name not in present]
-
-
-def table_for(kb: KnowledgeBase, cases: "Source | Sheet", recorded: ReadOptions, given: ReadOptions) -> Table:
-    """The cases, read as those were that the base was learned from."""
-    if isinstance(cases, Source) and cases.format == "ex":
-        return table_from(cases, given._replace(class_name=given.class_name or recorded.class_name))
-    from induce.tables.typing import table_of
-
-    sheet = sheet_from(cases, given, verbatim=False) if isinstance(cases, Source) else cases
-    return table_of(sheet, _reading_for(kb, recorded, given, sheet.names))

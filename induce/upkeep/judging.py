@@ -61,7 +61,7 @@ def is_better(
     folds, gains, weights = rng.permutation(len(table)) % FOLDS, [], []
     for fold in range(FOLDS):
         known, unseen = with_rows(table, folds != fold), table.take(folds == fold)
-        bases = (recounted(kb, goal, names, known) for kb in (old, relearned(known)))
+        bases = (recounted(kb, goal, names, [known]) for kb in (old, relearned(known)))
         before, after = (_losses(scores_on(kb, goal, unseen), unseen, settings, costs) for kb in bases)
         gains.append(before - after)
         weights.append(row_weights(unseen))

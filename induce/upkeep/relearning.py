@@ -12,12 +12,12 @@ from induce.kb.writer import comment_text, condition_text, kb_text, result_text
 from induce.learn.model import Model
 from induce.learn.record import History, declaration_fingerprints, record_of, size_lines
 from induce.learn.settings import Progress, unwatched
-from induce.learn.source import TableSource
-from induce.notices import Notice
-from induce.tables.table import Array, Table
+from induce.learn.source import Source, TableSource, row_weights
+from induce.notices import Notice, merged
+from induce.tables.table import Array, Size, Table
 from induce.upkeep.around import EditedBase
 from induce.upkeep.counting import evidence_for, recounted, says_the_same, scores_on
-from induce.upkeep.fitting import fitted
+from induce.upkeep.fitting import fitted, with_rows
 from induce.upkeep.judging import errors, is_better
 from induce.upkeep.rewriting import Rewrite
 from induce.words import count, listing, on_lines, quoted
@@ -83,7 +83,10 @@ def _marks(rules: Iterable[Rule]) -> list[str]:
 
 
 class _Relearner:
-    def __init__(self, stored: Stored, goal: str, table: Table, history: History) -> None:
+    def __init__(self, stored: Stored, goal: str, table: Table, history: History, source: Source | None) -> None:
+        if source and history.settings.exact and table.sampled_from:
+            table = source.sample(None, history.settings.seed)
+        self.source = source if table.sampled_from else None
         self.stored = stored if stored.document else stored_in_text(kb_text(stored.kb))
         assert self.stored.document is not None
         self.kb, self.goal, self.rewrite = self.stored.kb, goal, Rewrite(self.stored.document)
@@ -92,13 +95,42 @@ class _Relearner:
         if isinstance(risk := self.settings.risk, str) and risk not in self.table.classes.values:
             raise InduceError(f"no row has the class {quoted(risk)}, whose risk the rules give", table.source)
         self.base = EditedBase(self.kb, goal, self.table, self.settings)
-        self.table = self.base.without_strangers(self.table)
+        own_names = (column.name for column in table.attributes if column.name != goal)
+        self.columns = {it.name: own for it, own in zip(self.table.attributes, own_names, strict=True)}
+        """The table's name for each attribute."""
+        self._leave_out_strangers()
         self.grown = self.base.with_new_values(self.table)
         self.old = self.base.countable(self.grown)
         self.notices = [*table.notices, *self.base.notices]
 
-    def _errors(self, kb: KnowledgeBase) -> Array:
-        return errors(scores_on(self.base.countable(kb), self.goal, self.table), self.table)
+    def _all_rows(self, source: Source, *bases: KnowledgeBase) -> Iterator[Table]:
+        needed = [own for name, own in self.columns.items() if any(name in kb.attributes for kb in (self.kb, *bases))]
+        return (fitted(batch, self.kb, self.goal) for batch in source.batches(needed))
+
+    def _leave_out_strangers(self) -> None:
+        strange, notices = self.base.strangers(self.table)
+        if strange.all():
+            raise InduceError(notices[-1].message, self.table.source)
+        if strange.any() and self.source:
+            rows, weight, found = 0, 0.0, []
+            for batch in self._all_rows(self.source):
+                left_out, more = self.base.strangers(batch)
+                rows, weight = rows + int((~left_out).sum()), weight + float(row_weights(batch)[~left_out].sum())
+                found += more
+            size, notices = Size(rows, self.table.size.weight and weight), merged(found)
+            self.table = replace(with_rows(self.table, ~strange), sampled_from=size)
+        elif strange.any():
+            self.table = with_rows(self.table, ~strange)
+        self.base.notices += notices
+
+    def _batches(self, kb: KnowledgeBase) -> Iterable[Table]:
+        """Every row that counts, with the columns that this base and the old one need."""
+        if not self.source:
+            return [self.table]
+        return filter(len, (it.take(~self.base.strangers(it)[0]) for it in self._all_rows(self.source, kb)))
+
+    def _errors(self, kb: KnowledgeBase, table: Table) -> Array:
+        return errors(scores_on(self.base.countable(kb), self.goal, table), table)
 
     def _is_improvement(self, model: Model, progress: Progress) -> bool:
         base = self.base
@@ -106,7 +138,7 @@ class _Relearner:
         if has_same_rules and self.kb.risks.get(self.goal) == model.kb.risks.get(self.goal):
             return False
         if self.settings.exact:
-            return bool(self._errors(base.around(model.kb)).sum() < self._errors(self.kb).sum())
+            return bool(self._errors(base.around(model.kb), self.table).sum() < self._errors(self.kb, self.table).sum())
         settings = self.settings._replace(method=model.method)
 
         def relearned(rows: Table) -> KnowledgeBase:
@@ -138,7 +170,7 @@ class _Relearner:
         rules = set(self.base.rules) if with_hand_edits else self.base.learned
         evidence = {
             rule: it
-            for rule, it in evidence_for(self.old, self.goal, self.base.names, self.table).items()
+            for rule, it in evidence_for(self.old, self.goal, self.base.names, self._batches(self.old)).items()
             if rule in rules and (rule.unmeasured or not says_the_same(rule.evidence, it))
             if it.decided
             # Exact rules have evidence only where they get a row wrong.
@@ -155,9 +187,9 @@ class _Relearner:
         base = self.base
         rules = self.rewrite.numbered(model.kb.rules, base.learned)
         whole = base.around(replace(model.kb, rules=tuple(rules)))
-        if base.by_hand and not self.settings.exact:
-            # The hand-made rules may leave undecided some of the rows that the new ones were learned from.
-            counted = recounted(base.countable(whole), self.goal, base.names, self.table)
+        if (base.by_hand or self.source) and not self.settings.exact:
+            # The new rules were counted on a sample, or without the hand-made ones, which may leave rows undecided.
+            counted = recounted(base.countable(whole), self.goal, base.names, self._batches(whole))
             rules = [rule for rule in counted.rules if rule.line is None]
         if self.goal not in self.kb.learned and not self.settings.exact:
             cause = "this base has no Learned entry, so every rule with evidence was taken for a learned one"
@@ -180,7 +212,7 @@ class _Relearner:
         now, then = (
             {(rule_fingerprint(it), it.evidence) for it in rules} for rules in (model.kb.rules, self.base.learned)
         )
-        if now == then:
+        if now == then and not self.source:
             return [], 0
         if self._is_improvement(model, lambda share: progress((1 + share) / 2)):
             return self._replace_by(model), 0
@@ -188,11 +220,19 @@ class _Relearner:
 
     def result(self, new_rules: list[Rule], recounted: int) -> Relearned:
         base, stored = self.base, stored_in_text(str(self.rewrite), path=self.stored.paths[0])
-        before, after = self._errors(self.kb), self._errors(stored.kb)
+        before, after = self._errors(self.kb, self.table), self._errors(stored.kb, self.table)
         if self.settings.exact and base.by_hand and after.any():
             self.notices += base.overruled(self.table, after > 0)
         margin = before.mean() if self.kb.attributes[self.goal].calculated else 0
-        fixed, broken = (self.table.lines[gain > margin].tolist() for gain in (before - after, after - before))
+        gains: Iterable[tuple[Array, Array]] = [(self.table.lines, before - after)]
+        if self.source and (new_rules or recounted):
+            gains = (
+                (it.lines, self._errors(self.kb, it) - self._errors(stored.kb, it)) for it in self._batches(stored.kb)
+            )
+        fixed, broken = list[int](), list[int]()
+        for lines, gain in gains:
+            fixed += lines[gain > margin].tolist()
+            broken += lines[gain < -margin].tolist()
         old_marks, new_marks = set(_marks(base.learned)), set(_marks(new_rules or base.learned))
         removed = [rule for rule in base.rules if rule in base.learned and rule_fingerprint(rule) not in new_marks]
         added = [rule for rule in new_rules if rule_fingerprint(rule) not in old_marks]
@@ -200,8 +240,14 @@ class _Relearner:
 
 
 def relearn(
-    stored: Stored, goal: str, table: Table, history: History, recount: bool = False, progress: Progress = unwatched
+    stored: Stored,
+    goal: str,
+    table: Table,
+    history: History,
+    recount: bool = False,
+    progress: Progress = unwatched,
+    source: Source | None = None,
 ) -> Relearned:
-    """With `recount`, the rules all stay, and only their evidence is renewed."""
-    relearner = _Relearner(stored, goal, table, history)
+    """With `recount`, the rules all stay, and only their evidence is renewed. A sample needs its `source`."""
+    relearner = _Relearner(stored, goal, table, history, source)
     return relearner.result(*([], relearner.recount(with_hand_edits=True)) if recount else relearner.relearn(progress))

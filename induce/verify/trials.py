@@ -39,7 +39,7 @@ class Trial:
         self.scores, self.actual = self.cases.scores, actual_classes(engine, sheet, options)
         self.judged: Array = ~self.actual.blanks()
         """Which rows have a right answer to compare with."""
-        if not self.judged.any():
+        if not (self.judged.any() or sheet.whole):
             raise InduceError(f"no row gives the right answer for {quoted(engine.goal)}", sheet.source)
         if engine.goal in engine.kb.collected:
             # A blank cell is how a table says that there is nothing to collect.

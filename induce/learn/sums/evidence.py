@@ -1,41 +1,75 @@
 """The evidence of the rules that add to a sum, counted by running them."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from induce.infer.deciding.total import Added
 from induce.infer.domain import TRUE, UNDECIDED
 from induce.infer.engine import Engine
+from induce.infer.scoring import answers_from
 from induce.kb.formula import Number
-from induce.kb.model import Evidence, KnowledgeBase
+from induce.kb.model import Evidence, KnowledgeBase, Rule
 from induce.learn.model import shown_count
+from induce.learn.source import Source
 from induce.learn.sums.rules import to_digits
 from induce.learn.weights import row_weights
-from induce.tables.table import Array, Table
+from induce.tables.table import Array
 
 _FIGURE_DIGITS = 3
 
 
-def amount_evidence(added: Added, position: int, weights: Array) -> Evidence:
-    """Among the rows where its tests are decided, since that share is its chance where they are not."""
+class AmountTally(NamedTuple):
+    """The weights of some rows, for one rule."""
+
+    held: float
+    known: float
+    """Those where its tests are decided, since the share of them that it holds for is its chance in the others."""
+    with_amount: float | None = None
+    """Those that the mean and the variance are of. None for a constant."""
+    mean: float = 0
+    variance: float = 0
+
+    def plus(self, other: "AmountTally") -> "AmountTally":
+        counts = self.held + other.held, self.known + other.known
+        if self.with_amount is None or other.with_amount is None:
+            return AmountTally(*counts)
+        share, gap = other.with_amount / (self.with_amount + other.with_amount or 1), other.mean - self.mean
+        variance = (1 - share) * self.variance + share * other.variance + share * (1 - share) * gap**2
+        return AmountTally(*counts, self.with_amount + other.with_amount, self.mean + share * gap, variance)
+
+    def evidence(self) -> Evidence:
+        figures = {} if self.with_amount is None else {"mean": self.mean, "spread": self.variance**0.5}
+        shown = tuple((name, to_digits(it, _FIGURE_DIGITS)) for name, it in figures.items())
+        return Evidence(shown_count(self.held), shown_count(self.known), shown)
+
+
+def _amount_tally(added: Added, position: int, weights: Array) -> AmountTally:
     grades = np.broadcast_to(added.truth(position).grades, len(weights))
-    counts = shown_count(float(weights @ (grades == TRUE))), shown_count(float(weights @ (grades != UNDECIDED)))
+    counts = float(weights @ (grades == TRUE)), float(weights @ (grades != UNDECIDED))
     if isinstance(added.stage.amounts[position], Number):
-        return Evidence(*counts)
+        return AmountTally(*counts)
     amounts = added.amount(position)
     rows = np.flatnonzero((grades == TRUE) & ~np.isnan(amounts))
-    amounts, shares = amounts[rows], weights[rows] / (weights[rows].sum() or 1)
-    mean = amounts @ shares
-    figures = {"mean": mean, "spread": np.sqrt((amounts - mean) ** 2 @ shares)}
-    return Evidence(*counts, tuple((name, to_digits(float(it), _FIGURE_DIGITS)) for name, it in figures.items()))
+    amounts, shares = amounts[rows], weights[rows] / ((weight := float(weights[rows].sum())) or 1)
+    mean = float(amounts @ shares)
+    return AmountTally(*counts, weight, mean, float((amounts - mean) ** 2 @ shares))
 
 
-def with_sum_evidence(kb: KnowledgeBase, table: Table) -> KnowledgeBase:
+def add_amounts(tallies: dict[Rule, AmountTally], added: Added, weights: Array) -> None:
+    """Count one more batch of rows."""
+    for position, rule in enumerate(added.stage.rules):
+        new = _amount_tally(added, position, weights)
+        tallies[rule] = tallies[rule].plus(new) if rule in tallies else new
+
+
+def with_sum_evidence(kb: KnowledgeBase, source: Source) -> KnowledgeBase:
     """For a base that is one sum and nothing else."""
-    engine, columns = Engine(kb), {column.name: column for column in table.attributes}
-    added = engine.run({name: engine.answer(name, columns[name], len(table)) for name in engine.inputs}, len(table)).top
-    assert isinstance(added, Added)
-    weights = row_weights(table)
-    rules = (rule._replace(evidence=amount_evidence(added, at, weights)) for at, rule in enumerate(kb.rules))
-    return replace(kb, rules=tuple(rules))
+    engine, tallies = Engine(kb), dict[Rule, AmountTally]()
+    for table in filter(len, source.batches(engine.inputs)):
+        columns = {column.name: column for column in table.attributes}
+        added = engine.run(answers_from(engine, columns, len(table)), len(table)).top
+        assert isinstance(added, Added)
+        add_amounts(tallies, added, row_weights(table))
+    return replace(kb, rules=tuple(rule._replace(evidence=tallies[rule].evidence()) for rule in kb.rules))

@@ -114,5 +114,5 @@ def learn_number(job: Job) -> Model:
     sure = ~np.any([np.zeros(len(errors)), *(rows.columns[name].blanks() for name in kb.prompts)], 0)
     sure |= sure.sum() < tuning.LEAST_ERRORS
     interval = interval_of(target.name, results[sure], errors[sure], rows.weights[sure])
-    kb = replace(with_sum_evidence(kb, job.table), clips=clips, intervals={target.name: interval})
+    kb = replace(with_sum_evidence(kb, job.source), clips=clips, intervals={target.name: interval})
     return Model(kb, notes=[_error_note(target.name, rows.target - results, rows)])

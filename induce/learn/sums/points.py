@@ -156,7 +156,7 @@ def learn_points(job: Job) -> Model:
     curve = Curve(to_digits(fit.constant, tuning.RISK_DIGITS), to_digits(fit.amounts[0], tuning.RISK_DIGITS))
     costs = class_costs(job.table, job.settings)
     cut = math.ceil((math.log(costs[1 - event] / costs[event]) - curve.offset) / curve.slope)
-    card = with_sum_evidence(base_of(job, adding_rules(terms, points, total, rows)), job.table).rules
+    card = with_sum_evidence(base_of(job, adding_rules(terms, points, total, rows)), job.source).rules
     verdicts = [
         Rule(0, (Condition(total, Op.GE, bound=float(cut), kind=Kind.NUMBER),), classes.name, classes.values[event]),
         Rule(0, (), classes.name, classes.values[1 - event]),

@@ -2,8 +2,9 @@
 
 from abc import abstractmethod
 from collections.abc import Collection, Generator, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import cached_property
+from itertools import chain, pairwise
 from typing import Any
 
 import polars as pl
@@ -53,7 +54,7 @@ class Database(Store):
 
     @abstractmethod
     def _frames(self, query: str, rows: int) -> Generator[pl.DataFrame]:
-        """The result in frames of so many rows, up to a shorter one, which may be empty."""
+        """The result in frames of at most so many rows. There is at least one, though it may be empty."""
 
     @abstractmethod
     def _table_names(self) -> list[str]:
@@ -120,6 +121,9 @@ class Database(Store):
 
     def _read(self, ask: Ask) -> Generator[Batch]:
         line, rows = 1, ask.batch_cells // _CELLS_FOR_AN_OBJECT // len(ask.columns or self.columns) + 1
-        for frame in self._clear_frames(f"SELECT {self.selection(ask.columns)} FROM {self.relation}", rows):
-            yield Batch(self.sheet_of(frame, line), None if len(frame) == rows else 1)
-            line += len(frame)
+        frames = self._clear_frames(f"SELECT {self.selection(ask.columns)} FROM {self.relation}", rows)
+        with closing(frames):
+            for frame, following in pairwise(chain(frames, [None])):
+                assert frame is not None
+                yield Batch(self.sheet_of(frame, line), 1 if following is None else None)
+                line += len(frame)

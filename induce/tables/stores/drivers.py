@@ -37,10 +37,9 @@ def _existing_file(address: str) -> str:
 
 
 def _fetched(names: list[str], fetch: Callable[[int], Any], rows: int, source: str) -> Generator[pl.DataFrame]:
-    while True:
-        yield (frame := frame_of(names, fetch(rows), source))
-        if len(frame) < rows:
-            return
+    yield frame_of(names, fetch(rows), source)
+    while more := fetch(rows):
+        yield frame_of(names, more, source)
 
 
 class SQLite(Database):
@@ -91,11 +90,8 @@ class DuckDB(Database):
             self._cursors.add(cursor)
             cursor.execute("SET enable_progress_bar = false")
             reader = cursor.execute(query).to_arrow_reader(rows)
-            for batch in reader:
-                yield (frame := pl.DataFrame(batch))
-                if len(frame) < rows:
-                    return
-            yield pl.DataFrame(reader.schema.empty_table())
+            yield pl.DataFrame(next(reader, reader.schema.empty_table()))
+            yield from map(pl.DataFrame, reader)
 
     def _cancel(self) -> None:
         for cursor in list(self._cursors):
@@ -140,7 +136,7 @@ class PostgreSQL(Database):
     def _parameters(self, address: str) -> dict[str, Any]:
         """A bare @ or / in a password makes part of it pass for the host, which the driver's messages would show."""
         before, at, _ = address.partition("://")[2].rpartition("@")
-        in_parameters = re.search(r"[?&][a-z_]+=[^&]*$", before)
+        in_parameters = re.fullmatch(r"([^@/?]*@)?[^@/?:]*(:[0-9]+)?/[^?]*\?.*=[^&]*", before)
         if not (at and re.search("[@/?]", before) and not in_parameters):
             with suppress(self._psycopg.Error, UnicodeError):
                 return dict(self._psycopg.conninfo.conninfo_to_dict(address))
