@@ -89,7 +89,7 @@ class DuckDB(Database):
                 raise InduceError(f"{option('query')} takes one SELECT statement", self.name)
             self._cursors.add(cursor)
             cursor.execute("SET enable_progress_bar = false")
-            reader = cursor.execute(query).to_arrow_reader(rows)
+            reader = cursor.sql(query).to_arrow_reader(rows)
             yield pl.DataFrame(next(reader, reader.schema.empty_table()))
             yield from map(pl.DataFrame, reader)
 
