@@ -9,6 +9,7 @@ from induce.errors import InduceError
 from induce.files import unix_lines
 from induce.kb.document import RULE, Document, Entry, Span
 from induce.kb.entries import Amount, Conclusion, Condition, Interval, Op, Risk, Rule
+from induce.kb.formula import Number
 from induce.kb.formula_parser import formulas_of
 from induce.kb.syntax_errors import explain
 from induce.kb.tokens import (
@@ -107,10 +108,14 @@ class _Builder(Transformer[Token, list[Entry]]):
         return Condition(name_of(name), Op.KNOWN)
 
     def compares(self, name: Token, sign: Token, text: Token, or_unknown: Token | None) -> Condition:
+        attribute, op = name_of(name), Op(sign.value)
         if found := constant(text.value):
-            return Condition(name_of(name), Op(sign.value), (), found[0], found[1], bool(or_unknown), found[2])
+            return Condition(attribute, op, (), found[0], found[1], bool(or_unknown), found[2])
         refuse_run_on(text)
-        return Condition(name_of(name), Op(sign.value), or_unknown=bool(or_unknown), formula=formulas_of(text)[0])
+        (formula,) = formulas_of(text)
+        if isinstance(formula, Number):
+            return Condition(attribute, op, (), formula.value, formula.kind, bool(or_unknown))
+        return Condition(attribute, op, or_unknown=bool(or_unknown), formula=formula)
 
     def value_list(self, *values: Token) -> tuple[str, ...]:
         return tuple(dict.fromkeys(map(value_of, values)))

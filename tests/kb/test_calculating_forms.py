@@ -145,3 +145,7 @@ def test_an_included_file_that_is_no_base_is_not_shown(file, folder):
         with pytest.raises(InduceError) as caught:
             load_kb(file("a.kb", f'Include "{name}"\n.'))
         assert "hunter2" not in str(caught.value) and "password" not in str(caught.value)
+
+
+def test_a_formula_that_is_only_a_number_is_a_plain_bound():
+    assert parse_kb("If x > - (2)\nthen g is y\n.") == parse_kb("If x > -2\nthen g is y\n.")
