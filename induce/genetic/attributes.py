@@ -1,9 +1,10 @@
 """The fewest attributes that keep cross-validated accuracy. A chromosome has a bit for each attribute.
 
-The search scores subsets with unpruned trees, which are quick to grow. Its best subset of each size then goes
-to a trial with the trees that `induce build` would make, which has the last word.
+The search scores subsets on a few rows. Its best subset of each size then goes to a trial on more rows and on other
+folds, which has the last word.
 """
 
+import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -12,10 +13,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from induce.assess.validation import evaluate, rule_learner, stratified_folds
 from induce.errors import InduceError
 from induce.genetic.bits import BitStrings
 from induce.genetic.engine import FOLDS, TOLERANCE, Plan
+from induce.genetic.judging import Judge, Subset
 from induce.learn.building import build_model, exact_or_pruned
 from induce.learn.settings import Progress, Settings, unwatched
 from induce.limits import check_limits
@@ -23,11 +24,12 @@ from induce.tables.table import Array, Table
 
 SEARCH_ROWS = 600
 TRIAL_ROWS = 10_000
-_SEARCH_FOLDS = 3
+_SEARCH_FOLDS = 4
 _PRICE_OF_AN_ATTRIBUTE = 0.003
-_TRIAL_EFFORT = 0.02
-
-Subset = tuple[int, ...]
+"""In accuracy. It only steers the search; the tolerance decides the trial."""
+_STEADY_ROWS, _MOST_DEALS = 1000, 4
+"""To lessen the luck of the deal, a small table is dealt into folds again until so many rows were tested."""
+_RANKING_EFFORT = 0.02
 
 
 class Choice(NamedTuple):
@@ -38,24 +40,8 @@ class Choice(NamedTuple):
     """Both are None if the choice was never put to the trial."""
 
 
-class _Judge:
-    """Cross-validates subsets of the attributes, each once, and all on the same folds."""
-
-    def __init__(self, table: Table, most_rows: int, folds: int, settings: Settings) -> None:
-        rows = np.sort(np.random.default_rng(settings.seed).permutation(len(table))[:most_rows])
-        self.table, self.settings = table.take(rows), settings
-        self._splits = list(stratified_folds(self.table, folds, settings.seed))
-        self.accuracies: dict[Subset, float] = {}
-
-    def __call__(self, subset: Subset) -> float:
-        def narrowed(table: Table) -> Table:
-            return replace(table, attributes=[table.attributes[at] for at in subset])
-
-        if subset not in self.accuracies:
-            learner = rule_learner(self.table, self.settings if subset else Settings("zeror"), with_questions=False)
-            splits = ((narrowed(train), narrowed(test)) for train, test in self._splits)
-            self.accuracies[subset] = evaluate(learner, splits).accuracy
-        return self.accuracies[subset]
+def _some_rows(table: Table, most: int, seed: int) -> Table:
+    return table.take(np.sort(np.random.default_rng(seed).permutation(len(table))[:most]))
 
 
 def _subset(bits: Array) -> Subset:
@@ -79,15 +65,16 @@ class AttributeSets(BitStrings):
         table = replace(table, attributes=usable)
         self.names = [column.name for column in usable]
         self.folds = folds or min(5, len(table))
-        settings = Settings(exact=exact_or_pruned(table, Settings())[0], effort=_TRIAL_EFFORT, seed=seed, risk=False)
-        self._quick = _Judge(table, SEARCH_ROWS, min(_SEARCH_FOLDS, len(table)), settings._replace(exact=True))
-        self._trial = _Judge(table, TRIAL_ROWS, self.folds, settings)
-        self._ranking = self._by_use()
+        exact, tried = exact_or_pruned(table, Settings())[0], _some_rows(table, TRIAL_ROWS, seed)
+        searched, deals = _some_rows(table, SEARCH_ROWS, seed), min(_MOST_DEALS, math.ceil(_STEADY_ROWS / len(tried)))
+        self._quick = Judge(searched, min(_SEARCH_FOLDS, len(table)), range(seed, seed + 1), not exact)
+        self._trial = Judge(tried, self.folds, range(seed + 1, seed + 1 + deals), not exact)
+        self._ranking = self._by_use(tried, Settings(exact=exact, effort=_RANKING_EFFORT, seed=seed, risk=False))
 
-    def _by_use(self) -> list[int]:
+    def _by_use(self, table: Table, settings: Settings) -> list[int]:
         """The attributes that a tree over all of them tests, the one that most rows meet first."""
         uses: Counter[str] = Counter()
-        for rule in build_model(self._trial.table, self._trial.settings).kb.rules:
+        for rule in build_model(table, settings).kb.rules:
             rows = rule.evidence.decided if rule.evidence else 1
             uses.update(dict.fromkeys((test.attribute for test in rule.conditions), rows))
         return [self.names.index(name) for name, _ in uses.most_common()]
@@ -126,10 +113,12 @@ class AttributeSets(BitStrings):
         return sorted([(), *listed, tuple(sorted(self._ranking))], key=len)
 
     def choose(self, progress: Progress = unwatched) -> Choice:
-        """The smallest listed subset within the tolerance of all the attributes, less any that it can spare."""
+        """The smallest listed subset within the tolerance of the best one, less any that it can spare."""
         everything = tuple(range(self.length))
-        needed = self._trial(everything) - self._tolerance - 1e-12
-        kept = next(subset for subset in [*self._shortlist(), everything] if self._trial(subset) >= needed)
+        listed = [*self._shortlist(), everything]
+        # Idle attributes mislead these trees more than those of `build`, so all of them would be too low a bar.
+        needed = max(map(self._trial, listed)) - self._tolerance - 1e-12
+        kept = next(subset for subset in listed if self._trial(subset) >= needed)
         least_used_first = [at for at in kept if at not in self._ranking]
         least_used_first += [at for at in reversed(self._ranking) if at in kept]
         for done, spare in enumerate(least_used_first):

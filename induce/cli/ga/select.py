@@ -76,7 +76,8 @@ def select(
                 choice = problem.choose(progress)
             streams.say(
                 f"Kept {len(choice.keep):,} of {count(len(cases.attributes), 'attribute')}: {choice.accuracy:.1%} "
-                f"accurate in {problem.folds}-fold cross-validation, against {choice.accuracy_of_all:.1%} with all."
+                f"accurate in {problem.folds}-fold cross-validation, against {choice.accuracy_of_all:.1%} with all. "
+                "These are the figures of quick trees; induce evaluate gives those of the rules."
             )
     except KeyboardInterrupt:
         run.interrupted = True
