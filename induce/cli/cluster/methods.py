@@ -151,7 +151,7 @@ def kmeans(**options: Any) -> None:
     \b
     Example:
       induce cluster kmeans examples/iris.csv --class class -k 3 --plot iris.png
-      induce cluster kmeans examples/points.csv -k 2 --init random --no-scale --trace
+      induce cluster kmeans examples/points.csv -k 2 --init random --seed 8 --no-scale --trace
     """
     _run(method="kmeans", **options)
 
