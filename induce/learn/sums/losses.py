@@ -62,15 +62,15 @@ def ridges_for(terms: list[Term], design: Array, rows: Rows) -> Array:
 
 
 class Surprise:
-    def __init__(self, rows: Rows, ridge: float = tuning.POINTS_RIDGE) -> None:
-        self.rows, self.ridge = rows, ridge
+    def __init__(self, rows: Rows) -> None:
+        self.rows = rows
         self.scale = logistic(rows.design([]), rows, 0).loss
 
     def fit(self, design: Array, ridge: float) -> Fit:
         return logistic(design, self.rows, ridge)
 
     def ridge_after(self, fit: Fit) -> float:
-        return self.ridge
+        return tuning.POINTS_RIDGE
 
     def deviance(self, loss: Array, fees: Array) -> Array:
         deviance: Array = loss + fees

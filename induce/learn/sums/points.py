@@ -88,7 +88,7 @@ def _terms_and_targets(job: Job, samples: Samples) -> tuple[list[Term], Rows]:
     rows = rows._replace(target=smooth_risks(catalogue, terms))
     if job.trace:
         job.trace("Starting again, on the risks that a smooth model of these terms and every column gives")
-    search = Search(catalogue, Surprise(rows, tuning.RISKS_RIDGE), tuning.FOR_RISKS, job)
+    search = Search(catalogue, Surprise(rows), tuning.FOR_RISKS, job)
     return search.run(most_terms, lambda share: job.progress((1 + share) / 2)), rows
 
 

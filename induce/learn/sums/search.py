@@ -104,7 +104,7 @@ class Search:
                 break
             self._tell(draft, better)
             before, draft = draft, better
-            if 0 < self._total_cost(before) - self._total_cost(draft) < tuning.ROUND_GAIN * self.loss.scale:
+            if 0 < self._total_cost(before) - self._total_cost(draft) < self.fees.trifle * self.loss.scale:
                 break
             progress(done / (done + tuning.USUAL_ROUNDS))
         return self._terms(draft.keys)

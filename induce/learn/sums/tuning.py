@@ -14,14 +14,16 @@ class Fees(NamedTuple):
     """For each column used, times the logarithm of the number of columns."""
     brevity: float
     """A share of a constant's deviance, times the logarithm of the size: even a sure gain must be worth reading."""
+    trifle: float
+    """The search ends with a round that saves less than this share of a constant's deviance."""
 
 
-FOR_NUMBERS = Fees(luck=0.7, product=0.5, column=1.5, brevity=0.012)
-FOR_SMOOTH_NUMBERS = Fees(luck=0.35, product=0.5, column=1, brevity=0.018)
+FOR_NUMBERS = Fees(luck=0.7, product=0.5, column=1.5, brevity=0.012, trifle=0.005)
+FOR_SMOOTH_NUMBERS = Fees(luck=0.35, product=0.5, column=1, brevity=0.018, trifle=0.005)
 """For a sum that is fitted to a committee's average, in which less is luck."""
-FOR_OUTCOMES = Fees(luck=1.6, product=1, column=0, brevity=0.006)
+FOR_OUTCOMES = Fees(luck=2.2, product=1, column=0, brevity=0.006, trifle=0.001)
 """For a card that is fitted to the classes themselves."""
-FOR_RISKS = Fees(luck=0.03, product=20, column=0, brevity=0.009)
+FOR_RISKS = Fees(luck=0.03, product=20, column=0, brevity=0.0075, trifle=0.001)
 """For a card that is fitted to smooth risks, in which little is luck."""
 
 SHRINKAGE = 30
@@ -31,8 +33,6 @@ It fades beyond a SMALL_TABLE, since there it would only make the search prefer 
 """
 POINTS_RIDGE = 1.0
 """The penalty on the square of each term's log odds."""
-RISKS_RIDGE = 0.2
-"""The same in the search on smooth risks, which are already drawn in."""
 TWIN = 2
 """What the other terms leave of a term's variance must be this many times what the ridge alone would leave."""
 
@@ -90,8 +90,6 @@ OUTSIDE_PARENTS = 4
 MOVES_PER_ROUND = 10
 LEAST_GAIN = 0.3
 """The deviance that a move must save, so that the search does not dawdle over trifles."""
-ROUND_GAIN = 0.005
-"""The search ends with a round that saves less than this share of a constant's deviance."""
 STALE = 0.2
 """Once the loss has fallen to this share, the candidates of the round were chosen for errors that are gone."""
 USUAL_ROUNDS = 6
