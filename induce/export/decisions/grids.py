@@ -63,8 +63,9 @@ def grid_of(rules: Sequence[Rule]) -> Grid:
 
 
 def _extent(cell: Cell, attribute: Attribute) -> object:
-    """The same for two cells that let the same values through."""
-    if any(test.formula or test.mentions_unknown for test in cell):
+    """The same for two cells that let the same known values through."""
+    cell = tuple(test for test in cell if test.op is not Op.KNOWN)
+    if any(test.formula or test.op is Op.UNKNOWN for test in cell):
         return cell
     if attribute.kind is Kind.SYMBOL or any(test.values for test in cell):
         named, is_negated = (frozenset(cell[0].values), cell[0].op is Op.IS_NOT) if cell else (frozenset(), True)
