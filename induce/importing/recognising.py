@@ -10,12 +10,15 @@ from induce.errors import InduceError, option
 from induce.files import STANDARD_STREAM
 from induce.tables.reading import Source, open_source, read_table, table_from
 from induce.tables.table import ReadOptions, Table, listed
+from induce.values import parse_number
 
 if TYPE_CHECKING:
     from induce.kb.formats.decisions.sheets import Line
 
 MOST_BYTES = 1 << 18
 """People keep a few thousand rules in a sheet at most, and a larger table is not slowed by a second reading."""
+_MOST_CONSTANTS = 15
+"""A column with more different numbers than this holds measurements."""
 _ANY_SIGN = re.compile(rb"[<>]|\.\.|not ?\(|\xe2\x89|\xe2\x80[\x93\x94]|[,;\t]-[,;\t]|\n-[,;\t]|\0|hit policy", re.I)
 _NUMBER = r"[-+]?[0-9][0-9.,:-]*(?<![.,])(?: ?[^\W\d]{1,9}|%)?"
 _TEST = rf"(?:[<>]=?|[≤≥]) *{_NUMBER}|[\[\](]? *{_NUMBER} *\.\. *{_NUMBER} *[\[\])]?"
@@ -28,32 +31,37 @@ def _overlap(tests: set[str]) -> bool:
     return any(sum(test[0] in signs for test in tests) > 1 for signs in ("<≤", ">≥"))
 
 
+def _tests_in(cells: set[str]) -> set[str]:
+    """None if they are few, as where a laboratory writes <0.5 among plain numbers."""
+    tests = set(filter(_TESTS.fullmatch, cells))
+    return tests if len(tests) * 2 >= len(cells - _DASHES - {""}) else set()
+
+
+def _lists_other_cells(cells: set[str]) -> bool:
+    lists = ([item.strip() for item in cell.split(",")] for cell in cells if "," in cell)
+    return any(not cells.isdisjoint(items) and not "".join(items).isdigit() for items in lists)
+
+
 def holds_rules(lines: "Sequence[Line]") -> bool:
-    """Cases repeat, and each has one value in a column. Rules do not repeat, and their cells take in each other."""
+    """Cases repeat, or hold measurements. Rules do neither, and their cells take in each other."""
     from induce.kb.formats.decisions.sheets import is_heading
 
     lines = [line for line in lines if len(line.filled) > 1]
-    if lines and is_heading(lines[0]):
-        return True
-    rows = lines[1:]
-    if len({tuple(line.cells) for line in rows}) < len(rows):
+    if len(lines) < 2 or is_heading(lines[0]):
+        return len(lines) > 1
+    columns = [[line.cell(at) for line in lines[1:]] for at in range(len(lines[0].cells))]
+    columns = [cells for cells in columns if any(cells) and cells != [str(at + 1) for at in range(len(cells))]]
+    if len(set(zip(*columns, strict=True))) < len(lines) - 1:
         return False
-    tested = wide = listing = False
-    for column in range(len(lines[0].cells) - 1 if rows else 0):
-        cells = [line.cell(column) for line in rows]
-        distinct = set(cells) - _DASHES - {""}
-        tests = set(filter(_TESTS.fullmatch, distinct))
-        # A laboratory writes <0.5 among many plain numbers.
-        if tests and len(tests) * 2 >= len(distinct):
-            if _overlap(tests) or any(".." in it for it in tests):
-                return True
-            tested = True
-        if any(re.fullmatch(r"not ?\(.+\)", cell) for cell in distinct):
-            return True
-        wide |= not _DASHES.isdisjoint(cells)
-        lists = ([item.strip() for item in cell.split(",")] for cell in distinct if "," in cell)
-        listing |= any(not distinct.isdisjoint(it) and not "".join(it).isdigit() for it in lists)
-    return tested + wide + listing > 1
+    inputs = list(map(set, columns[:-1]))
+    tests = list(map(_tests_in, inputs))
+    if any(map(_overlap, tests)) or any(re.fullmatch(r"not ?\(.+\)", cell) for cells in inputs for cell in cells):
+        return True
+    if any(sum(parse_number(cell) is not None for cell in cells) > _MOST_CONSTANTS for cells in inputs):
+        return False
+    has_ranges = any(test[0] in "[](" for column in tests for test in column)
+    signs = any(tests), any(cells & _DASHES for cells in inputs), any(map(_lists_other_cells, inputs))
+    return has_ranges or sum(signs) > 1
 
 
 def examples_only(source: Source, options: ReadOptions) -> Source:

@@ -129,3 +129,6 @@ def test_bands_and_detection_limits_are_still_learned_from(induce, shared):
     induce("build", write("bands.csv", [["age", "g"], ["<30", "a"], ["30-50", "b"], [">50", "a"]]))
     rows = [[level, "ab"[at % 2]] for at, level in enumerate(["<0.5", "<0.1", 2, 3, 4, 5, "-"])]
     induce("build", write("lab.csv", [["level", "g"], *rows]))
+    induce("build", write("book.csv", [["age", "g"], ["<=30", "a"], ["31..40", "b"], [">40", "a"]]))
+    rows = [["<30" if at % 3 else ">=30", at * 1.5 or "-", "ab"[at % 2]] for at in range(30)]
+    induce("build", write("survey.csv", [["age", "income", "g"], *rows]))
