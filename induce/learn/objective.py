@@ -143,7 +143,9 @@ class Errors(ClassObjective):
     def prices(self, shape: str, survey: Survey) -> Prices:
         weight, allowance, question = tuning.BREVITY_FOR_CLASSES[shape]
         least = (tuning.LEAST_PRICE + tuning.NOISE_PRICE * survey.noisy_rows**0.5) * survey.own_share**0.5
-        return Prices(least, weight * float(survey.totals.sum()), allowance, question, tuning.COST_IN_ERRORS)
+        rows = float(survey.totals.sum())
+        brevity = weight * rows * min(1, rows / tuning.SHORT_ANYWAY) ** 0.5
+        return Prices(least, brevity, allowance, question, tuning.COST_IN_ERRORS)
 
     def regrouped(self, values: Sequence[Value], groups: Array, statistics: Array) -> tuple[Sequence[Value], Array]:
         """A rule keeps the class that it was grown for."""

@@ -99,6 +99,8 @@ class Brevity(NamedTuple):
 BREVITY_FOR_CLASSES = {"tree": Brevity(0.016, 10, 0.002), "list": Brevity(0.0045, 5, 0.003)}
 BREVITY_FOR_RISK = {"tree": Brevity(0.07, 10, 0.001), "list": Brevity(0.045, 5, 0.001)}
 BREVITY_FOR_NUMBERS = Brevity(0.07, 10, 0.002)
+SHORT_ANYWAY = 300
+"""Fewer rows than this give a short model of classes anyway, so brevity eases off with the root of their number."""
 LEAST_PRICE = 0.3
 NOISE_PRICE = 0.05
 """A leaf or listed condition must save LEAST_PRICE + NOISE_PRICE x sqrt(noisy rows) errors: luck grows as that root."""
