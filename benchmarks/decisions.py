@@ -8,13 +8,18 @@ Each side reads a CSV file and writes one, and the answers are compared. The see
 import json
 import random
 import secrets
+import subprocess
 import sys
 import tempfile
+import time
 from itertools import pairwise, product
 from pathlib import Path
+from statistics import median
 
 import polars as pl
 from timing import INDUCE, PEERS, PYTHON, compare, run_once
+
+import induce
 
 CASES = 100_000
 INPUTS = ("region", "age", "income")
@@ -48,6 +53,17 @@ def write_table(folder: Path, rng: random.Random, groups: int, ages: int, income
     return len(rows)
 
 
+def scoring_alone(rules: Path, cases: Path, batch: list[str | Path]) -> None:
+    """Without start-up, reading and writing, which are most of the command's time."""
+    loaded, frame, ours = induce.load(rules), pl.read_csv(cases), []
+    for _ in range(3):
+        started = time.process_time()
+        loaded.predict(frame)
+        ours.append(time.process_time() - started)
+    theirs = float(subprocess.run(batch, capture_output=True, check=True).stderr)
+    print(f"  scoring alone, in CPU time: {median(ours):.3f} s, and {theirs:.2f} s as zen-engine's batch", flush=True)
+
+
 def main(peer_python: str = PYTHON) -> None:
     print("seed", seed := secrets.randbelow(1 << 32))
     rng = random.Random(seed)
@@ -71,6 +87,7 @@ def main(peer_python: str = PYTHON) -> None:
             if not answers[0].equals(answers[1]):
                 sys.exit("the two engines disagree")
             compare(f"{CASES:,} cases, {size} rows", commands)
+            scoring_alone(folder / "table.kb", cases, [*zen, "batch"])
 
 
 if __name__ == "__main__":
