@@ -1,4 +1,4 @@
-"""Read a CSV with polars, grow one 255-leaf LightGBM tree, and print it."""
+"""Read a CSV or Parquet file with polars, grow one 255-leaf LightGBM tree, and print it."""
 
 import sys
 
@@ -8,7 +8,7 @@ sys.modules.update(sklearn=None, pandas=None)
 import lightgbm  # noqa: E402
 import polars as pl  # noqa: E402
 
-frame = pl.read_csv(sys.argv[1])
+frame = (pl.read_parquet if sys.argv[1].endswith(".parquet") else pl.read_csv)(sys.argv[1])
 words = [name for name, kind in frame.schema.items() if kind == pl.String]
 frame = frame.with_columns(
     pl.col(name).cast(pl.Enum(frame[name].drop_nulls().unique().sort())).to_physical() for name in words

@@ -26,7 +26,7 @@ FEWEST_FOR_A_WARNING = 50
 """Fewer rows than this are often picked by hand, and are no sample of anything."""
 _MOST_ROWS_WATCHED = 50_000
 """A sample of this many shows any drift that matters, and keeps scoring fast."""
-_MOST_ROWS_OF_A_BATCH = 10_000
+_MOST_ROWS_OF_A_BATCH = 5000
 _MOST_TOLD = 2
 
 

@@ -12,12 +12,12 @@ from induce.infer.scoring import answers_from, score
 from induce.infer.wording import range_words
 from induce.kb.attributes import date_partners
 from induce.kb.model import Attribute, KnowledgeBase, Op
-from induce.kb.record import Record
+from induce.kb.record import MISSING_CODES, Record
 from induce.notices import Found, Notice, TakenAsMissing, UnseenValues
 from induce.tables.matching import Expected, find_columns, match_columns, unseen_values
 from induce.tables.sheet import Sheet
 from induce.tables.table import Array, Column, ReadOptions
-from induce.values import Kind
+from induce.values import Kind, parse_number
 from induce.words import quoted
 
 
@@ -85,17 +85,28 @@ def wanted_columns(engines: Sequence[Engine]) -> list[str]:
     return list(dict.fromkeys(name for engine in engines for name in engine.inputs))
 
 
+def _recorded(kb: KnowledgeBase, line: str) -> list[str]:
+    found = [Record(text).get(line, []) for text in kb.learned.values()]
+    return [str(item) for it in found for item in (it if isinstance(it, list) else [it])]
+
+
 def as_learned(options: ReadOptions, kb: KnowledgeBase) -> ReadOptions:
     """The cells that meant "not known" when the rules were learned still do, unless others are named."""
-    recorded = [Record(text).get("missing", ()) for text in kb.learned.values()]
-    cells = tuple(str(cell) for it in recorded for cell in (it if isinstance(it, list | tuple) else [it]))
-    return options._replace(missing=options.missing or cells)
+    return options._replace(missing=options.missing or tuple(_recorded(kb, "missing")))
+
+
+def _with_codes(kb: KnowledgeBase, names: Sequence[str]) -> dict[str, Expected]:
+    codes: dict[str, list[float]] = {}
+    for text, _, name in (item.partition(" in ") for item in _recorded(kb, MISSING_CODES)):
+        if (code := parse_number(text)) is not None:
+            codes.setdefault(name, []).append(code)
+    return {name: _expected(kb.attributes[name])._replace(missing_codes=codes.get(name, ())) for name in names}
 
 
 def score_goals(engines: Sequence[Engine], sheet: Sheet, options: ReadOptions) -> list[Cases]:
     """The sheet is read once for several goals of one base."""
     kb = engines[0].kb
-    expected = {name: _expected(kb.attributes[name]) for name in wanted_columns(engines)}
+    expected = _with_codes(kb, wanted_columns(engines))
     columns, read_notices = match_columns(sheet, expected, as_learned(options, kb), optional=kb.rules_for)
     found = []
     for engine in engines:

@@ -35,6 +35,10 @@ def rule_fingerprint(rule: Rule) -> str:
     return fingerprint("\n".join([*sorted(set(map(condition_text, tests))), result_text(rule)]))
 
 
+MISSING_CODES = "missing codes"
+"""Each is a number that stood for "not known", and its column, as in `9999 in age`."""
+
+
 class Record:
     """Lines of `name: value`. A value is a word, JSON or fingerprints."""
 

@@ -5,11 +5,12 @@ from typing import Any, NamedTuple
 
 from induce.errors import InduceError
 from induce.kb.model import KnowledgeBase
-from induce.kb.record import COMMENT, DECLARATIONS, LIST, RULES, Record, fingerprint, rule_fingerprint
+from induce.kb.record import COMMENT, DECLARATIONS, LIST, MISSING_CODES, RULES, Record, fingerprint, rule_fingerprint
 from induce.kb.writer import comment_text, declaration_texts
 from induce.learn.model import Model
 from induce.learn.settings import Settings
 from induce.tables.table import ReadOptions, Table
+from induce.values import spell
 
 MEANING_OPTIONS = ("ignore", "nominal", "numeric", "weight", "missing")
 """The reading options that say what the columns mean. The rest say how one file was saved, which may change."""
@@ -56,6 +57,12 @@ def record_of(model: Model, table: Table, settings: Settings, reading: ReadOptio
         "sum": sums[0] if sums else None,
         **_set_in(settings, _RECORDED_SETTINGS),
         **_set_in(reading, MEANING_OPTIONS),
+        MISSING_CODES: [
+            f"{spell(code)} in {it.name}"
+            for it in table.attributes
+            if it.name in kb.attributes
+            for code in it.missing_codes
+        ],
         LIST if model.method == "rules" else RULES: list(map(rule_fingerprint, kb.rules)),
         DECLARATIONS: list(declaration_fingerprints(kb).values()),
         COMMENT: [fingerprint(comment_text(kb).strip())] * bool(kb.comment),

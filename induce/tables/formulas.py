@@ -8,13 +8,26 @@ from induce.values import CURRENCY_CODES
 
 # OWASP's list. Some spreadsheets read the full-width signs as the plain ones.
 _OPENS_FORMULA = "^(?:[\t\r\n]| *[-=+@\uff0d\uff1d\uff0b\uff20])"
-FORMULA_MARKS = (*b"-=+@\t\r\xef", b'"\n')
-"""CSV that holds none of these holds no formula. In UTF-8 each full-width sign begins with EF."""
+_FORMULA_BYTES = b"-=+@\t\r\xef"
+"""In UTF-8 each full-width sign begins with EF."""
+_OPENS_MORE_THAN_A_NUMBER = (
+    r"(?:^|,)(?:[\t\r]| *(?:[=+@\uff0d\uff1d\uff0b\uff20]|-(?:[0-9]+(?:\.[0-9]*)?[^0-9.,]|[0-9]*\.[0-9]*\.|[^0-9,])))"
+)
 _SIGN = f"(?:[%$€£¥₹₩₽₺₪]|{CURRENCY_CODES})"
 _HARMLESS = (
     rf"^ *[-+](?:{_SIGN}? ?[.,]?[0-9](?:[0-9.,'\u2019 \xa0\u202f]*[0-9.,])?(?:[eE][-+]?[0-9]+)?"
     rf"(?:[ \xa0\u202f]?{_SIGN})?)? *$"
 )
+
+
+def may_hold_formulas(text: bytes) -> bool:
+    """Looking for a few bytes in delimited text is far cheaper than looking at every cell."""
+    return any(mark in text for mark in _FORMULA_BYTES) or (b'"' in text and b'"\n' in text)
+
+
+def need_no_guard(lines: pl.Series) -> bool:
+    """Whether these lines, of cells between commas and without quotes, are plainly free of formulas."""
+    return not lines.str.contains(_OPENS_MORE_THAN_A_NUMBER).any()
 
 
 def guarded(cells: pl.DataFrame) -> pl.DataFrame:

@@ -14,6 +14,7 @@ from induce.words import listing, quoted
 
 _FEWEST_ROWS = 4
 _MANY = 20
+_YEARS = (1700, 2100)
 _NEARLY_ALL = 0.6
 """Text with this many different values for each row names the rows."""
 FRAME_INDEX = r"__index_level_[0-9]+__"
@@ -80,7 +81,8 @@ def _number_reason(column: Column, nameless: bool, share: float) -> str | None:
         return "an identifier"
     # Data frames save their index as a first column without a name.
     saved_index = nameless and (in_order or len(numbers) >= _MANY)
-    return "a row number" if saved_index or _numbers_the_rows(numbers, in_order, share) else None
+    are_years = _YEARS[0] <= numbers.min() and numbers.max() <= _YEARS[1]
+    return "a row number" if saved_index or (_numbers_the_rows(numbers, in_order, share) and not are_years) else None
 
 
 def _reason(column: Column, nameless: bool, share: float) -> str | None:

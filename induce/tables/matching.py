@@ -31,6 +31,8 @@ class Expected(NamedTuple):
     """The thresholds that the model tests, which show the scale that it was learned on."""
     or_date: bool = False
     """Whether a column of dates will do for numbers. It then comes back as dates."""
+    missing_codes: Sequence[float] = ()
+    """Those of the rows that the model was learned from."""
 
 
 def find_columns(sheet: Sheet, wanted: Collection[str], options: ReadOptions) -> dict[str, str]:
@@ -75,7 +77,9 @@ def _read_as_expected(reader: CellReader, name: str, expected: Expected, as_writ
     if expected.kind is not Kind.SYMBOL:
         dated = expected.or_date and likely_kind(reader.sample(name)) is Kind.DATE
         parsed = reader.ordered(name, Kind.DATE if dated else expected.kind, expected.unit, expected.bounds)
-        return parsed if as_written else reader.without_codes(parsed, expected.bounds)
+        if len(parsed.strays) and expected.bounds and all(0 < bound < 1 for bound in expected.bounds):
+            parsed = reader.with_truths(parsed)
+        return parsed if as_written else reader.without_codes(parsed, expected.bounds, expected.missing_codes)
     if not expected.values:
         # Rules that only ask whether it is blank do not say if it is a number, among which NA is a blank.
         return typed_column(reader, name)
@@ -133,7 +137,10 @@ def table_like(model: Table, sheet: Sheet, options: ReadOptions) -> Table:
     """The sheet with the columns and types of another table. Its values and classes begin with that table's."""
     goal = model.target or model.classes
     models = {column.name: column for column in (*model.attributes, goal)}
-    expected = {name: Expected(column.kind, column.values, column.unit) for name, column in models.items()}
+    expected = {
+        name: Expected(column.kind, column.values, column.unit, missing_codes=column.missing_codes)
+        for name, column in models.items()
+    }
     columns, notices = match_columns(sheet, expected, options, [name for name in models if models[name].set_aside])
     columns = {name: coded_like(models[name], column) for name, column in columns.items()}
     target = columns.pop(goal.name)

@@ -24,7 +24,7 @@ MOST_VALUES = 1000
 """A column with no more than these has a row in the sample for each."""
 MOST_CLASSES = 5000
 """A class with more values than this is sampled evenly, as a number is."""
-_SLACK = 1.25
+_SLACK = 2.5
 """The rows in hand are thinned again once they have grown by this factor."""
 _MOST_PIECES = 100
 _REPEATS = 2

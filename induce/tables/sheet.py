@@ -66,6 +66,8 @@ class Sheet:
     """How much each row counts, where the format says so."""
     whole: Whole | None = None
     """The longer table, if this is a batch of one."""
+    written: pl.Series | None = None
+    """Each row's line, if it can be written out again just as it is."""
     share: float = 1
     """How much of the table's rows these are, if they are a sample."""
 
@@ -96,7 +98,7 @@ class Sheet:
         if what:
             self.notices.append(rows_skipped(self.lines[unwanted], what))
         self.cells = self.cells.filter(pl.Series(~unwanted))
-        self.lines = self.lines[~unwanted]
+        self.lines, self.written = self.lines[~unwanted], None
         self.weights = None if self.weights is None else self.weights[~unwanted]
 
     def part(self, wanted: Array) -> "Sheet":
@@ -141,6 +143,7 @@ def joined(sheets: Sequence[Sheet]) -> Sheet:
         cells=pl.DataFrame([_one_type([it.column(name) for it in sheets]).alias(name) for name in first.names]),
         lines=np.concatenate([it.lines for it in sheets]),
         kinds=kinds,
+        written=None,
         notices=merged(*(it.notices for it in sheets)),
         weights=np.concatenate(weights) if weighted else None,
     )

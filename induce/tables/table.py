@@ -36,6 +36,8 @@ class Column(NamedTuple):
     """What every number of the column was written with, such as "kg"."""
     was_numbers: bool = False
     """Whether these are the symbols 0 and 1 of a column that held just those two numbers."""
+    missing_codes: tuple[float, ...] = ()
+    """The numbers, such as -999, that were found to stand for "not known"."""
 
     @property
     def ordered(self) -> bool:

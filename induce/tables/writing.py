@@ -2,9 +2,9 @@
 
 import io
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
-from typing import IO
+from typing import IO, Literal
 
 import numpy as np
 import polars as pl
@@ -12,7 +12,7 @@ import polars as pl
 from induce.errors import InduceError
 from induce.parallel import each
 from induce.tables.formats import BY_EXTENSION, PACKED
-from induce.tables.formulas import FORMULA_MARKS, guarded
+from induce.tables.formulas import guarded, may_hold_formulas
 from induce.tables.sheet import Sheet, column_names, common_type
 from induce.tables.table import Array
 
@@ -21,6 +21,26 @@ Scored = tuple[Sheet, Sequence[pl.Series]]
 
 _ROWS_A_PIECE = 40_000
 _ROWS_AT_ONCE = 6 * _ROWS_A_PIECE
+_NOT_WRITTEN = (
+    ".json",
+    ".jsonl",
+    ".ndjson",
+    ".html",
+    ".htm",
+    ".xml",
+    ".pdf",
+    ".feather",
+    ".arrow",
+    ".db",
+    ".sqlite",
+    ".duckdb",
+    ".sav",
+    ".dta",
+    ".xlsb",
+    ".kb",
+)
+_PLAIN_WORDS = re.compile(r'[\w<>(\[][^,"\r\n]*')
+"""Such a cell needs neither quotes nor a guard."""
 _SPOOLED_IN_MEMORY = 32 << 20
 _WORKSHEET_ROWS, _WORKSHEET_COLUMNS, _WORKSHEET_CELL = 1_048_576, 16_384, 32_767
 _PLAIN_NUMBER = r"^-?(?:0|[1-9][0-9]{0,14})(?:\.(?:[0-9]{1,2}|[0-9]{4,}))?$|^-?0\.[0-9]+$"
@@ -37,25 +57,39 @@ def _frame(columns: Sequence[pl.Series]) -> pl.DataFrame:
     return pl.DataFrame([column.alias(str(position)) for position, column in enumerate(columns)])
 
 
-def csv_chunks(headings: Sequence[str], columns: Sequence[pl.Series], separator: str = ",") -> Iterator[bytes]:
-    """The header and then the rows in pieces, so that the file is never in memory twice."""
+def _csv(frame: pl.DataFrame, separator: str, quoting: Literal["necessary", "never"] = "necessary") -> bytes:
+    frame.write_csv(buffer := io.BytesIO(), include_header=False, separator=separator, quote_style=quoting)
+    return buffer.getvalue()
 
-    def csv(frame: pl.DataFrame) -> bytes:
-        buffer = io.BytesIO()
-        frame.write_csv(buffer, include_header=False, separator=separator)
-        return buffer.getvalue()
 
-    def safe_csv(frame: pl.DataFrame) -> bytes:
-        text = csv(frame)
-        # Looking for a few bytes in the text is far cheaper than looking at every cell.
-        if any(mark in text for mark in FORMULA_MARKS) and (safe := guarded(frame)) is not frame:
-            return csv(safe)
-        return text
+def _safe_csv(frame: pl.DataFrame, separator: str) -> bytes:
+    text = _csv(frame, separator)
+    return _csv(safe, separator) if may_hold_formulas(text) and (safe := guarded(frame)) is not frame else text
 
-    yield safe_csv(_frame([pl.Series([heading or None], dtype=pl.String) for heading in headings]))
+
+def _header(headings: Sequence[str], separator: str) -> bytes:
+    return _safe_csv(_frame([pl.Series([heading or None], dtype=pl.String) for heading in headings]), separator)
+
+
+def _rows(columns: Sequence[pl.Series], separator: str) -> Iterator[bytes]:
+    """In pieces, so that the file is never in memory twice."""
     for part in _frame(columns).iter_slices(_ROWS_AT_ONCE):
         # Only the rows beyond the first piece are work for another thread.
-        yield from each(safe_csv, part.iter_slices(_ROWS_A_PIECE), len(part) - _ROWS_A_PIECE)
+        pieces = part.iter_slices(_ROWS_A_PIECE)
+        yield from each(lambda piece: _safe_csv(piece, separator), pieces, len(part) - _ROWS_A_PIECE)
+
+
+def csv_chunks(headings: Sequence[str], columns: Sequence[pl.Series], separator: str = ",") -> Iterator[bytes]:
+    yield _header(headings, separator)
+    yield from _rows(columns, separator)
+
+
+def _scored_rows(sheet: Sheet, results: Sequence[pl.Series], separator: str) -> Iterator[bytes]:
+    texts = (text for column in results if column.dtype == pl.String for text in column.unique().drop_nulls())
+    if sheet.written is not None and separator == "," and all(map(_PLAIN_WORDS.fullmatch, texts)):
+        yield _csv(_frame([sheet.written, *results]), separator, "never")
+    else:
+        yield from _rows([*sheet.cells.get_columns(), *results], separator)
 
 
 def _headings(sheet: Sheet, results: Sequence[pl.Series]) -> list[str]:
@@ -70,11 +104,6 @@ def _headings(sheet: Sheet, results: Sequence[pl.Series]) -> list[str]:
             taken.add(heading)
         headings.append(heading)
     return headings + names
-
-
-def with_results(sheet: Sheet, results: Sequence[pl.Series], separator: str = ",") -> Iterator[bytes]:
-    """The sheet's rows and then the results, as CSV."""
-    return csv_chunks(_headings(sheet, results), [*sheet.cells.get_columns(), *results], separator)
 
 
 def _narrowest_type(column: pl.Series) -> pl.DataType:
@@ -149,9 +178,10 @@ def scored_file(batches: Iterable[Scored], path: str | None) -> Iterator[bytes]:
             writer(_Spool(batches, held, _WORKSHEET_ROWS if writer is _workbook else np.inf), file, path)
             file.seek(0)
             yield from iter(lambda: file.read(_SPOOLED_IN_MEMORY), b"")
-    elif extension in PACKED or BY_EXTENSION.get(extension) in ("xlsx", "arff"):
+    elif extension in (*PACKED, *_NOT_WRITTEN) or BY_EXTENSION.get(extension) in ("xlsx", "arff"):
         raise InduceError(f"{extension} is not written; name a .csv, .tsv, .xlsx or .parquet file", path)
     else:
+        separator = "\t" if extension in (".tsv", ".tab") else ","
         for position, (sheet, results) in enumerate(batches):
-            chunks = with_results(sheet, results, "\t" if extension == ".tsv" else ",")
-            yield from islice(chunks, 1 if position else 0, None)
+            yield from [] if position else [_header(_headings(sheet, results), separator)]
+            yield from _scored_rows(sheet, results, separator)

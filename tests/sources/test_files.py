@@ -10,6 +10,7 @@ import pytest
 import induce as api
 from induce.learn.settings import Settings
 from induce.sources.opening import open_cases
+from induce.tables.formats import delimited
 from induce.tables.reading import read_table
 from induce.tables.table import ReadOptions
 
@@ -161,3 +162,13 @@ def test_faults_in_a_folder_name_the_file(induce, file, folder):
 def test_other_commands_take_a_folder_too(induce, loans):
     result = induce("cluster", "kmeans", saved(loans.drop_nulls().head(900), "part-*.csv"), "-k", 2)
     assert len(pl.read_csv(io.StringIO(result.stdout))) == 900
+
+
+@pytest.mark.parametrize("cell", ["-5", "-", "a-b", "-5x", "-1.2.3", "=1+1", " @a", "-.5", "+3", "\tx", "-2-3", ""])
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_lines_that_are_copied_come_out_as_cells_that_are_written(cell, ending, induce, file, monkeypatch):
+    file("t.kb", "If x > 1\nthen y is yes\n.\n")
+    file("t.csv", ending.join(["a,x,b", "k,-1.5,k", f"{cell},2,k", f"k,3,{cell}", ""]))
+    written = induce("predict", "t.kb", "t.csv").stdout_bytes
+    monkeypatch.setattr(delimited, "_LARGE_BYTES", 0)
+    assert induce("predict", "t.kb", "t.csv").stdout_bytes == written

@@ -61,3 +61,30 @@ def test_numbers_and_lone_signs_get_no_apostrophe(cell):
 @given(st.text("=+-@ \t\r\n1.e$x", max_size=6))
 def test_the_reader_undoes_the_writer(cell):
     assert unguarded(guarded(pl.DataFrame({"a": [cell]})).item()) == cell
+
+
+def test_what_meant_not_known_in_learning_still_does(induce, file):
+    rows = [
+        f"{9999 if row % 20 == 0 else -5 if row % 31 == 0 else 20 + row % 60},{'lo' if row % 60 < 30 else 'hi'}"
+        for row in range(300)
+    ]
+    file("t.kb", induce("build", file("t.csv", "\n".join(["age,risk", *rows])), "--missing=-5").stdout)
+    run = induce("predict", "t.kb", file("new.csv", "age,id\n9999,a\n-5,b\n30,c\n"))
+    assert [line.rpartition(",")[2] for line in run.stdout.splitlines()] == ["rule", "", "", "1"]
+
+
+def test_yes_and_no_answer_a_threshold_between_0_and_1(induce, file):
+    file("t.kb", "If m >= 0.5\nthen x is on\n.\nIf m < 0.5\nthen x is off\n.\n")
+    run = induce("predict", "t.kb", file("t.csv", "m,id\nyes,a\nFALSE,b\n0.7,c\nperhaps,d\n"))
+    assert [line.split(",")[2] for line in run.stdout.splitlines()[1:4]] == ["on", "off", "on"]
+    assert '1 cell of "m" ("perhaps"' in run.stderr
+
+
+def test_a_format_that_is_not_written_is_refused(induce, file):
+    file("t.kb", "If m > 1\nthen x is on\n.\n")
+    assert ".json is not written" in induce("predict", "t.kb", file("t.csv", "m\n2\n"), "-o", "o.json", status=2).stderr
+
+
+def test_a_run_of_years_is_no_row_number(read):
+    table = read("year,kind,c\n" + "".join(f"{1950 + row},{'ab'[row % 2]},{'xy'[row > 30]}\n" for row in range(70)))
+    assert table.attributes[0].set_aside is None

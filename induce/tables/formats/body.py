@@ -107,7 +107,7 @@ def trimmed(
     if not (to_score and sheet.cells.width == 1):
         _drop_empty_rows(sheet, written_out if to_score else None, place.is_last)
     _drop_repeated_headers(sheet)
-    summaries = summary_rows(sheet, place.is_first)
+    summaries = summary_rows(sheet, *place)
     if not to_score:
         sheet.drop_rows(summaries, "of totals")
     elif summaries.any():

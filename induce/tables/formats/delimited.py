@@ -19,6 +19,7 @@ from induce.errors import InduceError, option
 from induce.files import decode
 from induce.tables.formats.body import ALONE, Place, sheet_of_records, trimmed
 from induce.tables.formats.header import HEAD_ROWS, Header, Record, find_header
+from induce.tables.formulas import may_hold_formulas, need_no_guard
 from induce.tables.sheet import Sheet, column_names
 from induce.tables.table import Array, ReadOptions
 
@@ -258,6 +259,14 @@ class Delimited:
         sheet.separator = self.separator
         return sheet
 
+    def _lines_to_copy(self, content: bytes, skipped: int) -> pl.Series | None:
+        """Joining a row's cells again takes longer than scoring it."""
+        if self.separator != "," or len(content) < _LARGE_BYTES or b'"' in content or b"\0" in content:
+            return None
+        schema = {"line": pl.String}
+        lines = pl.read_csv(content, has_header=False, skip_lines=skipped, separator="\0", schema=schema).to_series()
+        return lines if not may_hold_formulas(content) or need_no_guard(lines) else None
+
     def _checked_sheet(self, content: bytes, verbatim: bool, first_line: int, skipped: int, place: Place) -> Sheet:
         header, written_out = self.header, partial(_written_out, content, first_line)
         attempts = [self.texts] if verbatim or self.types == self.texts else [self.types, self.texts]
@@ -269,6 +278,8 @@ class Delimited:
                 sheet = trimmed(sheet, header, self.to_score, written_out, place)
                 if len(sheet) and len(sheet) == len(cells) == before[-1] + 1 - skipped:
                     self._plain_pieces[first_line] = types
+                    if verbatim and self.to_score and sheet.names == self.names:
+                        sheet.written = self._lines_to_copy(content, skipped)
                 return sheet
         text = decode(content, self.source, first_line=first_line)
         records = _all_records(text, self.separator, self.source, first_line)

@@ -20,11 +20,13 @@ _ROUNDING = 0.005
 """A figure may be shown with few decimals, so it agrees within this share."""
 
 
-def _labelled_rows(sheet: Sheet) -> Array:
+def _labelled_rows(sheet: Sheet, has_end: bool) -> Array:
     texts = [sheet.column(name) for name, dtype in sheet.cells.schema.items() if dtype == pl.String]
     labelled = np.zeros(len(sheet), bool)
     for position, cells in enumerate(texts):
         anywhere = position == 0 or (position < _LABEL_COLUMNS and texts[0].null_count())
+        if not (anywhere or has_end):
+            break
         start = 0 if anywhere else max(len(sheet) - _LAST_ROWS, 0)
         labelled[start:] |= cells.slice(start).str.contains(_LABEL).fill_null(False).to_numpy()
     return np.flatnonzero(labelled)
@@ -70,10 +72,10 @@ class _Figures:
         return self._agrees(row, self.means)
 
 
-def summary_rows(sheet: Sheet, has_all_above: bool = True) -> Array:
+def summary_rows(sheet: Sheet, has_all_above: bool = True, has_end: bool = True) -> Array:
     """Which rows have such a label, and bear it out by their figures or by lacking what every case has."""
     found = np.zeros(len(sheet), bool)
-    rows = _labelled_rows(sheet)
+    rows = _labelled_rows(sheet, has_end)
     # A label in so many rows is a category.
     if not len(rows) or len(sheet) < 3 or len(rows) > max(len(sheet) / 2, _LAST_ROWS):
         return found

@@ -34,6 +34,7 @@ class Columns:
         if not of_first_file:
             sheet.notices = [notice for notice in sheet.notices if not isinstance(notice, Layout)]
         if list(self._headings) != sheet.names:
+            sheet.written = None
             sheet.cells = pl.DataFrame([columns.get(name, _filled(name, None, len(sheet))) for name in self._headings])
         sheet.source, sheet.headings = self._table_name, list(self._headings.values())
         return sheet

@@ -1,5 +1,6 @@
 """What every store does with the batches that it reads."""
 
+import gc
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Generator, Iterable, Iterator
 from contextlib import ExitStack
@@ -135,6 +136,8 @@ class Store(ABC):
                 if position or share != 1:
                     sheet.whole = self.whole(ask)
                     self.watcher(task, share)
+                    # Scoring leaves arrays in cycles, and makes too few objects to set off a collection.
+                    gc.collect(1)
                 yield sheet
 
         return sheets()

@@ -76,7 +76,9 @@ def _number_style(cells: pl.Series, plain: Array, values: Array, mark: str | Non
     if np.array_equal(plain, values, equal_nan=True):
         return ""
     if mark != "comma":
-        return "without their signs and thousands separators"
+        if numbers.str.contains("%", literal=True).any():
+            return "without their per cent signs, so that 20% is 20"
+        return "without any currency signs and thousands separators"
     return "with decimal commas" if numbers.str.contains(",", literal=True).any() else "with points between thousands"
 
 
@@ -300,18 +302,27 @@ class CellReader:
             return self.numbers(name, unit)
         return self.dates(name, bounds) if kind is Kind.DATE else self.times(name)
 
-    def without_codes(self, parsed: Parsed, bounds: Sequence[float] = ()) -> Parsed:
-        """With the numbers that stand for "not known" as blanks."""
+    def with_truths(self, parsed: Parsed) -> Parsed:
+        """With the stray cells that say yes or no as 1 and 0."""
+        texts = self.sheet.column(parsed.column.name).gather(parsed.strays).cast(pl.String).str.strip_chars()
+        truths = texts.str.to_lowercase().replace_strict(TRUTHS, default=None, return_dtype=pl.Float64).to_numpy()
+        numbers = parsed.column.data.copy()
+        numbers[parsed.strays] = truths
+        return parsed._replace(column=parsed.column._replace(data=numbers), strays=parsed.strays[np.isnan(truths)])
+
+    def without_codes(self, parsed: Parsed, bounds: Sequence[float] = (), known: Sequence[float] = ()) -> Parsed:
+        """With the numbers that stand for "not known" as blanks. Some may be `known` to from the rows learned from."""
         name, kind, numbers, *_ = parsed.column
-        if kind is not Kind.NUMBER or not may_hold_codes(numbers):
+        if kind is not Kind.NUMBER or not (known or may_hold_codes(numbers)):
             return parsed
 
         def codes_in(whole: CellReader) -> list[float]:
             return missing_codes(whole.numbers(name, parsed.column.unit).column.data, bounds)
 
-        codes = self._of_whole(("codes", name, *bounds), codes_in)
-        parsed, rows = _blanked(parsed, missing_codes(numbers, bounds) if codes is None else codes)
-        return parsed._replace(coded=rows)
+        codes = self._of_whole(("codes", name, *bounds), codes_in) if may_hold_codes(numbers) else []
+        codes = missing_codes(numbers, bounds) if codes is None else codes
+        parsed, rows = _blanked(parsed, [*known, *codes])
+        return parsed._replace(column=parsed.column._replace(missing_codes=tuple(codes)), coded=rows)
 
     def _found(self, name: str, rows: Array) -> Found:
         cells = self.sheet.column(name).gather(rows).cast(pl.String)

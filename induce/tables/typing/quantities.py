@@ -10,7 +10,7 @@ import polars as pl
 from induce.tables.table import Array
 from induce.values import CURRENCY_CODES, DAY, parse_time
 
-_GLANCE = 100
+_GLANCE = 20
 _SIGNS = rf"[%\p{{Sc}}]|\b(?:{CURRENCY_CODES})\b|^(?:US|R|A|C)\$"
 _FULL_WIDTH = {chr(ord(sign) + 0xFEE0): sign for sign in "0123456789+-.,%"}
 _LOOKALIKES = {"\u2212": "-", "\u2013": "-", "\xa0": " ", "\u202f": " ", "\u2009": " ", "\u2019": "'"} | _FULL_WIDTH
@@ -81,11 +81,10 @@ def finite(numbers: pl.Series) -> Array:
 def could_group_thousands(cells: pl.Series) -> bool:
     """Whether every plain number with a point in it is like 1.234, which may mean 1234."""
     # The first few cells clear most columns.
-    for some in cells.head(_GLANCE), cells:
-        pointed = some.filter(some.str.contains(".", literal=True))
-        if not pointed.str.contains(EITHER_WAY).all():
-            return False
-    return len(pointed) > 0
+    if any(cell and "." in cell and not re.match(EITHER_WAY, cell) for cell in cells.head(_GLANCE).to_list()):
+        return False
+    pointed = cells.filter(cells.str.contains(".", literal=True))
+    return len(pointed) > 0 and bool(pointed.str.contains(EITHER_WAY).all())
 
 
 def read_numbers(cells: pl.Series) -> Readings:
