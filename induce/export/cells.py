@@ -3,8 +3,10 @@
 from collections.abc import Iterable
 
 from induce.infer.domain import OTHER, Domain
-from induce.kb.model import Attribute
+from induce.kb.model import Attribute, KnowledgeBase
+from induce.kb.record import missing_cells, missing_codes
 from induce.same_value import TRUTHS, value_finder
+from induce.tables.table import listed
 from induce.values import Kind, parse_number, spell
 from induce.words import tidy
 
@@ -20,12 +22,16 @@ def blanks(attribute: Attribute) -> list[str]:
     return [text for text in ("", "?", *NULL_WORDS) if text not in attribute.values]
 
 
-def possible_codes(attribute: Attribute) -> list[float]:
+def possible_codes(kb: KnowledgeBase, attribute: Attribute) -> list[float]:
     """Numbers that may mean "not known". `predict` tells by the rest of the column, which an export does not see."""
-    if attribute.kind is not Kind.NUMBER or attribute.range or attribute.closed:
+    if attribute.kind is not Kind.NUMBER:
         return []
+    declared = (parse_number(cell) for cell in listed(missing_cells(kb.learned.values())))
+    recorded = [*missing_codes(kb.learned.values(), attribute.name), *(it for it in declared if it is not None)]
+    if attribute.range or attribute.closed:
+        return recorded
     named = [*(test.bound for test in attribute.tests), *map(float, attribute.values)]
-    return [code for code in _CODES if code < 2 * min([0, *named])]
+    return list(dict.fromkeys([*(code for code in _CODES if code < 2 * min([0, *named])), *recorded]))
 
 
 def as_listed(domain: Domain, values: Iterable[str]) -> list[str]:

@@ -12,12 +12,12 @@ from induce.infer.scoring import answers_from, score
 from induce.infer.wording import range_words
 from induce.kb.attributes import date_partners
 from induce.kb.model import Attribute, KnowledgeBase, Op
-from induce.kb.record import MISSING_CODES, Record
+from induce.kb.record import missing_cells, missing_codes
 from induce.notices import Found, Notice, TakenAsMissing, UnseenValues
 from induce.tables.matching import Expected, find_columns, match_columns, unseen_values
 from induce.tables.sheet import Sheet
 from induce.tables.table import Array, Column, ReadOptions
-from induce.values import Kind, parse_number
+from induce.values import Kind
 from induce.words import quoted
 
 
@@ -32,9 +32,10 @@ class Cases(NamedTuple):
     notices: list[str]
 
 
-def _expected(it: Attribute) -> Expected:
+def _expected(kb: KnowledgeBase, name: str) -> Expected:
+    it = kb.attributes[name]
     bounds = [test.bound for test in it.tests if test.kind is not Kind.SYMBOL]
-    return Expected(it.kind, it.values, it.unit, bounds, it.or_date)
+    return Expected(it.kind, it.values, it.unit, bounds, it.or_date, missing_codes(kb.learned.values(), name))
 
 
 def _on_rows(kind: type[Notice], sheet: Sheet, rows: Array, before: str, after: str = "") -> Notice:
@@ -45,7 +46,10 @@ def _has_the_one_value(it: Attribute, column: Column, sheet: Sheet) -> bool:
     """Where the rules name a single value, others are to be expected, unless no row has that one."""
 
     def is_in(sample: Sheet) -> bool:
-        return it.values[0] in match_columns(sample, {it.name: _expected(it)}, ReadOptions())[0][it.name].values
+        return (
+            it.values[0]
+            in match_columns(sample, {it.name: Expected(it.kind, it.values)}, ReadOptions())[0][it.name].values
+        )
 
     if len(it.values) != 1:
         return False
@@ -85,28 +89,15 @@ def wanted_columns(engines: Sequence[Engine]) -> list[str]:
     return list(dict.fromkeys(name for engine in engines for name in engine.inputs))
 
 
-def _recorded(kb: KnowledgeBase, line: str) -> list[str]:
-    found = [Record(text).get(line, []) for text in kb.learned.values()]
-    return [str(item) for it in found for item in (it if isinstance(it, list) else [it])]
-
-
 def as_learned(options: ReadOptions, kb: KnowledgeBase) -> ReadOptions:
     """The cells that meant "not known" when the rules were learned still do, unless others are named."""
-    return options._replace(missing=options.missing or tuple(_recorded(kb, "missing")))
-
-
-def _with_codes(kb: KnowledgeBase, names: Sequence[str]) -> dict[str, Expected]:
-    codes: dict[str, list[float]] = {}
-    for text, _, name in (item.partition(" in ") for item in _recorded(kb, MISSING_CODES)):
-        if (code := parse_number(text)) is not None:
-            codes.setdefault(name, []).append(code)
-    return {name: _expected(kb.attributes[name])._replace(missing_codes=codes.get(name, ())) for name in names}
+    return options._replace(missing=options.missing or tuple(missing_cells(kb.learned.values())))
 
 
 def score_goals(engines: Sequence[Engine], sheet: Sheet, options: ReadOptions) -> list[Cases]:
     """The sheet is read once for several goals of one base."""
     kb = engines[0].kb
-    expected = _with_codes(kb, wanted_columns(engines))
+    expected = {name: _expected(kb, name) for name in wanted_columns(engines)}
     columns, read_notices = match_columns(sheet, expected, as_learned(options, kb), optional=kb.rules_for)
     found = []
     for engine in engines:

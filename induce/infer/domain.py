@@ -30,6 +30,20 @@ FALSE, UNDECIDED, TRUE = range(3)
 COMPARE = {Op.LT: np.less, Op.LE: np.less_equal, Op.GT: np.greater, Op.GE: np.greater_equal}
 
 
+_FEW_STARTS, _MANY_NUMBERS = 64, 5000
+
+
+def _places(starts: Array, numbers: Array) -> Array:
+    """How many of the sorted `starts`, of which the last is NaN, each number has reached."""
+    if len(starts) > _FEW_STARTS or np.size(numbers) < _MANY_NUMBERS:
+        return starts.searchsorted(numbers, "right")
+    # A search mispredicts a branch for nearly every number, which costs more than all these comparisons.
+    places = np.full(len(numbers), len(starts) - 1, np.uint8)
+    for start in starts[:-1]:
+        places -= (numbers < start).view(np.uint8)
+    return np.asarray((places + np.isnan(numbers)).astype(np.intp))
+
+
 class Belief(NamedTuple):
     """What is known of an attribute whose value is not."""
 
@@ -116,7 +130,7 @@ class Domain:
         # Each point and the next float begin a cell, and NaN sorts after them all.
         with np.errstate(over="ignore"):
             starts = np.column_stack([self.points - margin, np.nextafter(self.points + margin, np.inf)]).ravel()
-        return np.append(np.maximum.accumulate(starts), np.nan).searchsorted(numbers, "right") + OTHER
+        return _places(np.append(np.maximum.accumulate(starts), np.nan), numbers) + OTHER
 
     def number_cells(self, numbers: Array, calculated: bool = False) -> Array:
         cells: Array = np.append(self.admitted, np.int32(UNKNOWN)).take(self.raw_cells(numbers, calculated))

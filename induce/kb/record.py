@@ -12,6 +12,7 @@ from typing import Any
 from induce.errors import InduceError
 from induce.kb.model import KnowledgeBase, Rule
 from induce.kb.writer import condition_text, result_text
+from induce.values import parse_number
 from induce.words import printable, quoted
 
 RULES, LIST, DECLARATIONS, COMMENT = "rules", "listed rules", "declarations", "comment"
@@ -128,3 +129,19 @@ def with_edits_marked(kb: KnowledgeBase) -> KnowledgeBase:
             if not (is_learned or (rules[position].evidence and rule_fingerprint(rules[position]) in counted)):
                 rules[position] = rules[position]._replace(unmeasured=True)
     return kb if tuple(rules) == kb.rules else replace(kb, rules=tuple(rules))
+
+
+def _items(records: Iterable[str], line: str) -> list[str]:
+    found = (Record(text).get(line, []) for text in records)
+    return [str(item) for it in found for item in (it if isinstance(it, list) else [it])]
+
+
+def missing_cells(records: Iterable[str]) -> list[str]:
+    """What was said to mean "not known" in any column, when the rules were learned."""
+    return _items(records, "missing")
+
+
+def missing_codes(records: Iterable[str], name: str) -> list[float]:
+    """The numbers that were then found to mean it in one column."""
+    items = (item.partition(" in ") for item in _items(records, MISSING_CODES))
+    return [code for text, _, column in items if column == name and (code := parse_number(text)) is not None]

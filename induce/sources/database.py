@@ -125,7 +125,7 @@ class DatabaseSource(LargeSource):
         """The exported SQL leaves alone a cell that it cannot read, but knows nothing of these ways to read one."""
         target = self.reader.table.target
         summed = {self.reader.roles.weight, target.name if target and target.ordered else None}
-        return not (self.options.missing or self.remarked_on & summed or self.reader.has_decimal_commas(names))
+        return not (self.options.missing or self.remarked_on & summed or self.reader.has_own_conventions(names))
 
     def _scored(self, kb: KnowledgeBase, names: list[str]) -> str:
         """With all of a column's values listed, no spelling is taken for another that the learner kept apart."""

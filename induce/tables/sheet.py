@@ -156,7 +156,7 @@ def encoded(cells: pl.Series) -> tuple[Array, list[str]]:
     physical = distinct.to_physical().to_numpy()
     new_code = np.full(int(physical.max(initial=0)) + 2, BLANK, np.int32)
     new_code[physical] = np.arange(len(physical))
-    return new_code[categories.to_physical().fill_null(len(new_code) - 1).to_numpy()], distinct.to_list()
+    return new_code.take(categories.to_physical().fill_null(len(new_code) - 1).to_numpy()), distinct.to_list()
 
 
 def column_names(headings: Sequence[str], source: str, line: int | None = None) -> list[str]:

@@ -1,4 +1,5 @@
 import json
+import sqlite3
 
 import numpy as np
 import polars as pl
@@ -88,3 +89,19 @@ def test_a_description_says_what_it_estimates(table, loans, monkeypatch):
     assert found.columns[0].distinct == pytest.approx(loans["income"].n_unique(), rel=0.1)
     assert found.columns[0].blanks == loans["income"].null_count()
     assert '"income" and "limit" are estimated' in found.notices[-1] and "first 2,000 rows" in found.notices[-1]
+
+
+def test_long_work_shows_its_progress_and_ctrl_c_ends_it(terminal):
+    sqlite3.connect("t.db").execute("CREATE TABLE t (x)").connection.close()
+    endless = "WITH RECURSIVE n(x) AS (SELECT 1 UNION ALL SELECT x + 1 FROM n) SELECT x, 'a' AS y FROM n WHERE x < 0"
+    child = terminal("build", "sqlite:///t.db", "--query", endless)
+    child.expect("Sampling")
+    child.sendintr()
+    child.expect("Interrupted")
+    assert child.wait() == 130
+
+
+def test_many_numbers_fall_in_the_cells_that_few_do():
+    rules = api.parse("If x <= 2\nthen y is a\n.\nIf x < 5\nthen y is b\n.\nIf x >= 5\nthen y is c\n.\n")
+    few = pl.DataFrame({"x": [-1e300, 2.0, np.nextafter(2, 3), 4.9, 5.0, 1e300, None]})
+    assert rules.predict(pl.concat([few] * 1000)).equals(pl.concat([rules.predict(few)] * 1000))

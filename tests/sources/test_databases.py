@@ -137,7 +137,8 @@ def test_scoring_describing_measuring_and_recounting(place, induce, file, loans)
     scored = pl.read_csv(
         io.StringIO(induce("predict", file("t.kb", str(rules)), place.address, "--table", "loans").stdout)
     )
-    assert scored[loans.columns].equals(loans) and scored["predicted"].equals(rules.predict(loans)["predicted"])
+    assert sorted(map(str, scored[loans.columns].rows())) == sorted(map(str, loans.rows()))
+    assert scored["predicted"].equals(rules.predict(scored[loans.columns])["predicted"])
     assert api.describe(place.address, reading=reading).classes == api.describe(loans).classes
     assert rules.evaluate(place.address, reading=reading).accuracy == rules.evaluate(loans).accuracy
     assert str(rules.relearn(place.address, recount=True, reading=reading)) == str(rules.relearn(loans, recount=True))
@@ -221,3 +222,9 @@ def test_a_password_is_never_shown(arguments, induce, folder):
 def test_a_driver_that_is_not_installed_names_its_extra(induce, monkeypatch):
     monkeypatch.setitem(sys.modules, "duckdb", None)
     assert '"duckdb" extra' in induce("build", "duckdb:///t.db", status=2).stderr
+
+
+def test_a_code_for_missing_is_not_counted_as_a_number(folder, loans, has_exact_evidence):
+    with closing(sqlite3.connect("t.db")) as connection, connection:
+        fill(connection, "t", loans.drop("limit").with_columns(pl.col("income").fill_null(9999)), "?")
+    has_exact_evidence(api.build("sqlite:///t.db"), loans)

@@ -2,6 +2,8 @@
 
 import csv
 import io
+import sqlite3
+from contextlib import closing
 
 import polars as pl
 import pytest
@@ -71,6 +73,13 @@ def test_what_meant_not_known_in_learning_still_does(induce, file):
     file("t.kb", induce("build", file("t.csv", "\n".join(["age,risk", *rows])), "--missing=-5").stdout)
     run = induce("predict", "t.kb", file("new.csv", "age,id\n9999,a\n-5,b\n30,c\n"))
     assert [line.rpartition(",")[2] for line in run.stdout.splitlines()] == ["rule", "", "", "1"]
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.execute("CREATE TABLE cases AS SELECT 9999 AS age UNION ALL SELECT -5 UNION ALL SELECT 30")
+        assert [row[-1] for row in database.execute(induce("export", "t.kb", "--to", "sql").stdout)] == [
+            None,
+            None,
+            "lo",
+        ]
 
 
 def test_yes_and_no_answer_a_threshold_between_0_and_1(induce, file):

@@ -100,7 +100,7 @@ def _rule(engine: Engine, stage: Choice, position: int, title: str) -> str:
     return f"(defrule {title}{''.join(patterns)}\n  =>\n  (assert (candidate {candidate}\n    (holds {holds}))))"
 
 
-def _reading(domain: Domain) -> str:
+def _reading(kb: KnowledgeBase, domain: Domain) -> str:
     it, name = domain.attribute, _literal(domain.attribute.name)
     if not domain.ordered:
         spellings = {key: _literal(value) for key, value in spellings_of(it.values).items()}
@@ -110,7 +110,7 @@ def _reading(domain: Domain) -> str:
         return (
             f"(given-text {name} {_truth(it.closed)}" + "".join(f"\n    (create$ {' '.join(it)})" for it in lists) + ")"
         )
-    value = f"(given-{it.kind.value} {' '.join([name, *map(_literal, possible_codes(it))])})"
+    value = f"(given-{it.kind.value} {' '.join([name, *map(_literal, possible_codes(kb, it))])})"
     if it.range:
         ends = " ".join(_literal(end, it.kind) for end in it.range[:2])
         value = f"(within {value} {ends} {_truth(it.range.whole)})"
@@ -126,7 +126,7 @@ def render(kb: KnowledgeBase, goal: str | None, options: ExportOptions) -> str:
         raise InduceError(f"CLIPS cannot express {quoted(both[0])} as a goal and a question at once; choose one goal")
     parts = [files(__name__).joinpath("runtime.clp").read_text("utf-8").rstrip()]
     for at, name in enumerate((name for name in inputs if name not in stages), 1):
-        parts.append(f"(defrule read-{at}\n  =>\n  (learn {_literal(name)} {_reading(inputs[name])}))")
+        parts.append(f"(defrule read-{at}\n  =>\n  (learn {_literal(name)} {_reading(kb, inputs[name])}))")
     uses: Counter[int] = Counter()
     for order, (name, engine) in enumerate(stages.items(), 1):
         stage = engine.stages[name]
@@ -145,7 +145,7 @@ def render(kb: KnowledgeBase, goal: str | None, options: ExportOptions) -> str:
         arguments = [
             _literal(name),
             _truth(name in goals),
-            _reading(inputs[name]) if name in inputs else "none",
+            _reading(kb, inputs[name]) if name in inputs else "none",
             if_open,
         ]
         arguments += map(_literal, kb.needs[name])

@@ -114,7 +114,7 @@ def _attribute(kb: KnowledgeBase, domain: Domain, partners: list[tuple[str, ...]
         clip=kb.clips.get(it.name, Range())[:2],
         unit=it.unit,
         partners=tuple(dict.fromkeys(name for pair in partners if it.name in pair for name in pair)),
-        codes=tuple(possible_codes(it)) if kb.askable(it.name) else (),
+        codes=tuple(possible_codes(kb, it)) if kb.askable(it.name) else (),
     )
 
 

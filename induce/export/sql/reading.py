@@ -142,7 +142,7 @@ class Reader:
         else:
             number = self._date(name) if kind is Kind.DATE else self._time(name)
         is_read = f"abs({number}) <= {LARGEST}"
-        if codes := possible_codes(attribute):
+        if codes := possible_codes(self.kb, attribute):
             is_read = both(is_read, either(f"{number} > {max(codes)}", f"NOT {among(dialect, number, codes)}"))
         admitted = both(
             within(dialect, number, domain.range.low, domain.range.high, kind),

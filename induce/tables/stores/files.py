@@ -155,7 +155,9 @@ class File:
         from induce.tables.frames import parquet_sheets
 
         done = 0
-        for sheet, rows in parquet_sheets(self.path, ask.columns, ask.batch_cells, first_line):
+        # A row group that two batches share is decoded for each, so only those to be written out are kept small.
+        cells = ask.batch_cells * (1 if ask.verbatim else 2)
+        for sheet, rows in parquet_sheets(self.path, ask.columns, cells, first_line):
             done += len(sheet)
             yield Batch(sheet, done / rows if rows else 1)
 

@@ -1,6 +1,5 @@
 """What every store does with the batches that it reads."""
 
-import gc
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Generator, Iterable, Iterator
 from contextlib import ExitStack
@@ -19,7 +18,7 @@ Item = TypeVar("Item")
 Watcher = Callable[[str, float | None], None]
 """Is told what is being done, and how much of it has been, if that is known."""
 
-BATCH_BYTES = 8 << 20
+BATCH_BYTES = 6 << 20
 """Of delimited text. Smaller batches pay more for Python's steps, and larger ones for fresh memory."""
 _BYTES_A_CELL = 2
 _ROWS_TO_JUDGE_BY = 50_000
@@ -136,8 +135,6 @@ class Store(ABC):
                 if position or share != 1:
                     sheet.whole = self.whole(ask)
                     self.watcher(task, share)
-                    # Scoring leaves arrays in cycles, and makes too few objects to set off a collection.
-                    gc.collect(1)
                 yield sheet
 
         return sheets()

@@ -48,7 +48,7 @@ class BatchReader:
             else:
                 meanings = meanings | {value: codes.setdefault(find(value) or value, len(codes)) for value in new}
             values = tuple(codes)
-        recoded = np.array([*map(meanings.get, parsed.column.values), BLANK], np.int32)[parsed.column.data]
+        recoded = np.array([*map(meanings.get, parsed.column.values), BLANK], np.int32).take(parsed.column.data)
         return parsed._replace(column=model._replace(data=recoded, values=values))
 
     def _parsed(self, reader: CellReader, name: str) -> Parsed:
@@ -59,9 +59,15 @@ class BatchReader:
         parsed = parsed if name in self.roles.kinds else reader.without_codes(parsed)
         return parsed._replace(column=parsed.column._replace(unit=model.unit, set_aside=model.set_aside))
 
-    def has_decimal_commas(self, names: Collection[str]) -> bool:
-        numbers = [it.name for it in self.table.attributes if it.name in names and it.kind is Kind.NUMBER]
-        return any(self._sample.numbers(name).mark == "comma" for name in numbers)
+    def has_own_conventions(self, names: Collection[str]) -> bool:
+        """Whether a cell of these columns may mean something else than it would alone, as 1.234, 9999 and 1:30 may."""
+        return any(
+            it.missing_codes
+            or it.kind is Kind.TIME
+            or (it.kind is Kind.NUMBER and self._sample.numbers(it.name).mark == "comma")
+            for it in self.table.attributes
+            if it.name in names
+        )
 
     def classes_in(self, sheet: Sheet) -> Array:
         return self._symbols(CellReader(sheet, self.options), self.table.classes).column.data
