@@ -11,6 +11,7 @@ from induce.learn.deciding import probabilities
 from induce.learn.methods import METHODS
 from induce.learn.model import Model
 from induce.learn.tree import leaves, tree_lines
+from induce.learn.weights import weights_are_counts
 from induce.notices import Notice
 from induce.tables.table import Table
 from induce.words import count, listing, quoted
@@ -90,7 +91,7 @@ def _class_lines(table: Table, model: Model) -> Iterator[str]:
     concluded = {rule.value for rule in model.kb.rules}
     if missing := [quoted(value) for value in table.classes.values if value not in concluded]:
         mend = ""
-        if model.kb.risks:
+        if any(quoted(risk.value) in missing for risk in model.kb.risks.values()):
             mend = f"; {option('miss_cost')} or {option('balance', True)} concludes a class at a lower risk"
         elif "balance" in METHODS[model.method].options and not model.exact:
             mend = f"; {option('balance', True)} gives rare classes more weight"
@@ -99,6 +100,8 @@ def _class_lines(table: Table, model: Model) -> Iterator[str]:
 
 def summary(table: Table, model: Model) -> list[Notice]:
     lines = [f"{table.overview}.", _size_line(model), *_risk_lines(model)]
+    if not model.exact and weights_are_counts(table):
+        lines.append("The weights were taken for counts of cases. If they mean importance, double them all.")
     if table.target and not table.target.ordered:
         lines += _class_lines(table, model)
     return [Notice(line) for line in (*lines, *model.notes)]

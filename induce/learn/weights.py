@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from induce.tables.table import Array, Table
+from induce.tables.table import EXACT_BELOW_ROWS, Array, Table
 
 _FINEST_WEIGHT = 2**24
 _LIGHTEST_MEAN = 0.2
@@ -45,12 +45,21 @@ def _is_cross_tabulation(table: Table) -> bool:
     return sum(math.log(len(np.unique(column.data))) for column in columns) <= math.log(2 * len(table))
 
 
+def _follow_from_class(table: Table, weights: Array) -> bool:
+    """Such weights say what a class matters. Taken for copies, its rows would vouch for their own noise."""
+    if table.target is None or table.target.ordered or len(table) < EXACT_BELOW_ROWS:
+        return False
+    of_class = np.zeros(len(table.target.values))
+    of_class[table.target.data] = weights
+    return bool((of_class[table.target.data] == weights).all())
+
+
 def weights_are_counts(table: Table) -> bool:
     """Whether each row stands for so many cases that were seen, and not for an importance or a population."""
     weights = table.weights
     if weights is None or (weights != np.round(weights)).any():
         return False
-    return bool(weights.min() == 1) or _is_cross_tabulation(table)
+    return (bool(weights.min() == 1) and not _follow_from_class(table, weights)) or _is_cross_tabulation(table)
 
 
 def cases_seen(table: Table) -> float:

@@ -44,3 +44,10 @@ def test_the_regressor_gives_every_row_a_number_inside_its_interval():
     cases[:20, 0] = np.nan
     (low, high), numbers = model.predict_interval(cases).T, model.predict(cases)
     assert ((low <= numbers) & (numbers <= high)).all() and (high - low)[:20].min() > 3 * (high - low)[20:].max()
+
+
+def test_class_weights_do_not_undo_pruning():
+    rng = np.random.default_rng(0)
+    cases = rng.integers(100, size=(800, 3))
+    labels = rng.random(800) < np.where(cases[:, 0] > 70, 0.45, 0.06)
+    assert InduceClassifier(class_weight={True: 5, False: 1}).fit(cases, labels).rules_.kb.rule_count <= 8
