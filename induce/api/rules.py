@@ -26,7 +26,9 @@ from induce.learn.building import build_model
 from induce.learn.record import history, recorded
 from induce.learn.settings import Settings
 from induce.learn.source import Source
+from induce.learn.summary import tree_text
 from induce.learn.suspicions import suspicions
+from induce.learn.trace import Trace
 from induce.sources.opening import description_of, open_cases
 from induce.sources.scoring import Scoring
 from induce.tables.describing import Description, describe_sheet
@@ -74,6 +76,8 @@ class Rules:
     def __init__(self, kb: KnowledgeBase | Stored) -> None:
         self._stored = kb if isinstance(kb, Stored) else Stored(kb, None, [])
         self.kb = self._stored.kb
+        self.tree: str | None = None
+        """The text of the tree, if `build` has just learned one."""
         self.changes: Relearned | None = None
         """What `relearn` did, if it made these rules."""
         self._class_type: Any = None
@@ -129,6 +133,15 @@ class Rules:
                 own_type = self._class_type or class_type_of(data, name)
                 columns[at] = with_class_type(columns[at], cases.scores.classes, own_type)
         return like(data, columns)
+
+    def plot(self, path: Path, *, force: bool = False) -> None:
+        """Draw each attribute's effect on a sum, as `induce build --plot` does."""
+        from induce.learn.sums.effects import sum_name
+        from induce.learn.sums.picture import draw_effects
+
+        if not sum_name(self.kb):
+            raise InduceError("only a sum, such as a scorecard or a learned number, has effects to draw")
+        draw_effects(self.kb, None, writable(path, force))
 
     def relearn(
         self, data: Any, *, recount: bool = False, goal: str | None = None, reading: ReadOptions = PLAIN_READING
@@ -213,11 +226,17 @@ class Rules:
 
 
 def learn_from(
-    table: Table, settings: Settings, reading: ReadOptions = PLAIN_READING, source: Source | None = None
+    table: Table,
+    settings: Settings,
+    reading: ReadOptions = PLAIN_READING,
+    source: Source | None = None,
+    trace: Trace = None,
 ) -> Rules:
-    model = build_model(source or table, settings)
+    model = build_model(source or table, settings, trace=trace)
     warn([*table.notices, *suspicions(table), *model.warnings])
-    return Rules(recorded(model, table, settings, reading))
+    rules = Rules(recorded(model, table, settings, reading))
+    rules.tree = tree_text(model) or None
+    return rules
 
 
 def build(
@@ -237,6 +256,7 @@ def build(
     increasing: Sequence[str] = (),
     decreasing: Sequence[str] = (),
     weight: str | None = None,
+    trace: Trace = None,
     reading: ReadOptions = PLAIN_READING,
 ) -> Rules:
     """Learn from a path, or a pandas or polars frame, as `induce build` does. `target` is its `--class`."""
@@ -246,8 +266,8 @@ def build(
     settings = Settings(method, exact, *controls, listed(increasing), listed(decreasing))
     if isinstance(data, str | os.PathLike):
         with open_cases(os.fspath(data), reading, settings) as cases:
-            return learn_from(cases.table, settings, reading, cases.source)
-    rules = learn_from(table_in(data, reading), settings, reading)
+            return learn_from(cases.table, settings, reading, cases.source, trace)
+    rules = learn_from(table_in(data, reading), settings, reading, trace=trace)
     rules._class_type = class_type_of(data, rules.kb.goals[0])
     return rules
 

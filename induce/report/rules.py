@@ -112,6 +112,13 @@ def _safeguards(engine: Engine, name: str) -> Iterator[Markup]:
         yield bullets([tag("b", f"{value}: "), words] for value, words in advice)
 
 
+def _rows_without_a_rule(found: Gathered, rules: Sequence[RuleFigures]) -> float:
+    counts = [it.rows_then for it in rules]
+    if found.history is None or found.history.weight or None in counts or found.engine.kb.is_summed(found.engine.goal):
+        return 0
+    return max((found.history.rows or 0) - sum(filter(None, counts)), 0)
+
+
 def rule_parts(found: Gathered, source: str) -> Iterator[Markup]:
     engine, assessment = found.engine, found.assessment
     is_new = assessment is not None and not (assessment.learned_from and assessment.watched)
@@ -142,6 +149,9 @@ def rule_parts(found: Gathered, source: str) -> Iterator[Markup]:
                 "Figures from the rows that were learned from flatter a rule, most of all one with few cases.",
                 kind="note",
             )
+        if name == engine.goal and (left := _rows_without_a_rule(found, rules)):
+            cause = "had a blank that left the rules undecided, and are in no rule's figures"
+            yield tag("p", f"{rows_text(left)} of the rows that were learned from {cause}.", kind="note")
         yield from _risk_of_totals(engine.kb, name)
         yield from _safeguards(engine, name)
 

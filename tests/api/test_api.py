@@ -84,3 +84,12 @@ def test_labels_and_blanks_as_pandas_has_them():
     rules = api.build(pd.DataFrame([["y", "p", "k"], ["n", "q", "l"]]), 0, reading=api.ReadOptions(ignore="2"))
     assert list(rules.kb.goals) == ["0"]
     assert rules.consult({"1": pd.NA}).answers == {"1": None}
+
+
+def test_the_working_the_tree_and_the_picture(folder):
+    lines = []
+    rules = api.build("examples/tennis.ex", trace=lines.append)
+    assert rules.tree.startswith("(outlook") and "0.94" in "".join(lines)
+    api.build("examples/loans.csv", method="points").plot("effects.png")
+    assert (folder / "effects.png").read_bytes().startswith(b"\x89PNG")
+    assert "left the rules undecided" in api.build("examples/support.csv", method="rules").report()
