@@ -11,7 +11,6 @@ from sklearn.metrics import roc_auc_score
 from induce.errors import InduceError
 from induce.infer.engine import Engine
 from induce.kb.entries import Amount, Op
-from induce.kb.formula import names_in
 from induce.kb.parser import parse_kb
 from induce.kb.writer import kb_text
 from induce.learn.building import build_model
@@ -141,13 +140,51 @@ def test_a_blank_that_means_something_gets_a_term():
     assert scored(kb, table_of([0, 0], x=[np.nan, 0.8])).numbers == pytest.approx([9, 0.8], abs=0.1)
 
 
-def test_dates_get_only_steps_and_thresholds_keep_their_unit():
+def test_a_date_gets_a_slope_in_days_and_thresholds_keep_their_unit():
     rng = np.random.default_rng(0)
     days, kilos = rng.integers(19_000, 20_000, 500), rng.uniform(40, 120, 500)
     when, mass = Column("when", Kind.DATE, days * float(DAY)), Column("mass", Kind.NUMBER, kilos, unit="kg")
     kb = learned(table_of(days / 100 + 5 * (kilos > 80) + rng.normal(size=500), when=when, mass=mass))
-    assert "when" not in names_in(*(rule.formula for rule in kb.rules))
-    assert {(it.attribute, it.unit) for it in kb.conditions()} == {("when", ""), ("mass", "kg")}
+    assert len(kb.rules) == 3 and any(rule.value.endswith(" * (when - 2022-01-01)") for rule in kb.rules)
+    assert {(it.attribute, it.unit) for it in kb.conditions()} == {("mass", "kg")}
+    cases = table_of([0, 0], when=when._replace(data=np.array([19_500.0, 40_000.0]) * DAY), mass=[50, 50])
+    assert scored(kb, cases).numbers == pytest.approx([195, 200.5], abs=1)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_exact_data_is_not_patched_together_from_bends(seed):
+    rng = np.random.default_rng(seed)
+    x, member = rng.uniform(0, 100, 300).round(1), rng.random(300) < 0.4
+    kb = learned(table_of(1000 + 50 * x + 500 * member, x=x, member=member))
+    assert [rule.value for rule in kb.rules] == ["1000", "50 * x", "500"]
+
+
+def test_one_wild_number_is_named_and_left_out():
+    table, truth = planted(800, 0)
+    table.target.data[7] = 99_999
+    model = build_model(table, Settings())
+    assert any("without line 7," in it and "99999" in it for it in model.warnings)
+    assert np.std(scored(model.kb, table).numbers - truth) < 1
+
+
+def test_a_long_tail_is_kept():
+    x = np.random.default_rng(0).normal(size=2000)
+    assert not build_model(table_of(np.exp(2.5 * x), x=x), Settings()).warnings
+
+
+def test_an_offset_changes_only_the_constant():
+    table, _ = planted(800, 0)
+    moved = replace(table, target=table.target._replace(data=table.target.data + 1.7e12))
+    assert [it.value for it in learned(moved).rules[1:]] == [it.value for it in learned(table).rules[1:]]
+
+
+@pytest.mark.parametrize("rows", [400, 800])
+def test_rows_with_a_blank_are_not_learned_by_heart(rows):
+    rng = np.random.default_rng(0)
+    x, z, idle = rng.uniform(0, 100, (3, rows)).round(1)
+    target = 2 * x + 0.3 * z + 5 * rng.normal(size=rows)
+    kb = learned(table_of(target, x=np.where(rng.random(rows) < 0.07, np.nan, x), z=z, idle=idle))
+    assert len(kb.rules) <= 4 and "idle" not in kb.prompts
 
 
 def test_a_column_of_many_values_is_not_listed():

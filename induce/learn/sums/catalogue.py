@@ -170,6 +170,25 @@ class Catalogue:
         products = self.products(list(dict.fromkeys(parents)), fit) if parents else ()
         return self._well_founded([key for key in dict.fromkeys([*singles, *changes, *products]) if key not in keys])
 
+    def straightened(self, keys: list[Key]) -> Iterator[list[Key]]:
+        """The terms with one plain slope in place of those on a column alone, or of all those that use it.
+
+        A column that was only in products with it may stay as a term of its own.
+        """
+        columns = {key: {factor.name for factor in self.term(key)} for key in keys}
+        for name in dict.fromkeys(factor.name for key in keys for factor in self.term(key) if factor.sloped):
+            maker = self.makers[name]
+            assert isinstance(maker, Thresholds)
+            line = (self.number(maker.line),)
+            not_alone = [key for key in keys if columns[key] != {name}]
+            apart = [key for key in keys if name not in columns[key]]
+            partners = {self.factors[it].name: (it,) for key in not_alone if key not in apart for it in key}
+            unasked = partners.keys() - {name}.union(*(columns[key] for key in apart))
+            parted = [*apart, *self._well_founded([key for other, key in partners.items() if other in unasked])]
+            for kept in dict.fromkeys(map(tuple, (not_alone, apart, parted))):
+                if len(kept) < len(keys) and {*kept, line} != {*keys} and self._well_founded([line]):
+                    yield [*kept, line]
+
     def _well_founded(self, keys: list[Key]) -> list[Key]:
         """The terms that apply to enough rows, and leave out enough."""
         if new := [key for key in keys if key not in self.founded]:

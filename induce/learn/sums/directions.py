@@ -30,7 +30,9 @@ class Directions:
     def _may_be_negative(self, factor: Factor) -> bool:
         if factor.test:
             return False
-        return round_ends(self.columns[factor.name].data).low < (1 if factor.logarithm else factor.origin or 0)
+        return round_ends(self.columns[factor.name].data, factor.kind).low < (
+            1 if factor.logarithm else factor.origin or 0
+        )
 
     def sign(self, term: Term) -> float:
         """The sign that the term's amount must have: 0 if either will do, and NaN if neither."""

@@ -1,7 +1,7 @@
 """The factors that each column offers, and the small changes that one in use may try."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -13,16 +13,23 @@ from induce.tables.table import BLANK, Array, Column
 from induce.values import Kind, roundest_between
 
 
-def roundest(low: float, high: float) -> float:
-    return 0.0 if low <= 0 <= high else roundest_between(low, high)
+def roundest(low: float, high: float, kind: Kind = Kind.NUMBER) -> float:
+    return 0.0 if low <= 0 <= high else roundest_between(low, high, kind)
 
 
-def round_ends(numbers: Array) -> Range:
+def round_ends(numbers: Array, kind: Kind = Kind.NUMBER) -> Range:
     """Ends that take in every number, round so that they give away no case. Positive numbers stay so, for `ln`."""
     low, high = float(np.nanmin(numbers)), float(np.nanmax(numbers))
     slack = (high - low) * tuning.CLIP_SLACK
     lowest = max(low - slack, low / 2) if low > 0 else low - slack
-    return Range(roundest(lowest, low), roundest(high, high + slack))
+    return Range(roundest(lowest, low, kind), roundest(high, high + slack, kind), kind=kind)
+
+
+def _start_of_dates(dates: Array) -> float:
+    """The start of the first year or month, unless that is long before the dates, as against their span."""
+    first = np.array(np.floor(dates.min()), np.int64).astype("datetime64[s]")
+    starts = (float(first.astype(f"datetime64[{unit}]").astype(first.dtype).astype(np.int64)) for unit in "YM")
+    return next((it for it in starts if dates.min() - it < np.ptp(dates) / 2), round_ends(dates, Kind.DATE).low)
 
 
 class Thresholds:
@@ -39,7 +46,7 @@ class Thresholds:
             sizes = np.minimum(sizes, np.sort(sizes)[:-1].sum() * tuning.COMMONEST_VALUE)
         self.below = sizes.cumsum()[:-1] / sizes.sum()
         """The share of the rows below each gap between two values."""
-        sloped = slopes and column.kind is Kind.NUMBER and len(self.values) > 2
+        sloped = slopes and column.kind in (Kind.NUMBER, Kind.DATE) and len(self.values) > 2
         self.sloped = sloped and np.abs(self.values).max() < tuning.LARGEST_SLOPED
         self.in_gap: dict[int, Condition] = {}
         self.near = cache(self._near)
@@ -65,10 +72,18 @@ class Thresholds:
         if self.sloped:
             yield from (hinge(test, direction) for direction in (1, -1) for test in self.grid)
             low, high = self.values[0], self.values[-1]
-            if 0 < tuning.WIDE_RATIO * low < high and self.positive:
+            if 0 < tuning.WIDE_RATIO * low < high and self.positive and self.column.kind is Kind.NUMBER:
                 yield Factor(self.column.name, None, 0.0, logarithm=True)
-            far = min(abs(low), abs(high)) > tuning.FAR_FROM_ZERO * (high - low)
-            yield Factor(self.column.name, None, round_ends(self.values).low if far else 0.0)
+            yield self.line
+
+    @cached_property
+    def line(self) -> Factor:
+        """The slope over the whole column."""
+        low, high = self.values[0], self.values[-1]
+        if self.column.kind is Kind.DATE:
+            return Factor(self.column.name, None, _start_of_dates(self.values), kind=Kind.DATE)
+        far = min(abs(low), abs(high)) > tuning.FAR_FROM_ZERO * (high - low)
+        return Factor(self.column.name, None, round_ends(self.values).low if far else 0.0)
 
     def fee(self, factor: Factor) -> float:
         if factor.test is None or len(self.values) == 2:

@@ -9,7 +9,9 @@ from induce.errors import InduceError
 from induce.kb.entries import Amount, Rule
 from induce.kb.formula import Number
 from induce.learn.model import Job, Model
+from induce.learn.settings import unwatched
 from induce.learn.sums import tuning
+from induce.learn.sums.blanks import discounted, noisy_blanks
 from induce.learn.sums.catalogue import Catalogue
 from induce.learn.sums.directions import Directions
 from induce.learn.sums.evidence import with_sum_evidence
@@ -24,7 +26,7 @@ from induce.learn.sums.teacher import smooth_numbers
 from induce.learn.sums.terms import Rows, Term
 from induce.tables.table import Array
 from induce.values import spell
-from induce.words import quoted
+from induce.words import listing, on_lines, quoted
 
 _NOTE_DIGITS = 3
 
@@ -41,9 +43,13 @@ def _around(number: float, slack: float) -> float:
 
 def round_amounts(design: Array, ridges: Array, signs: Array, rows: Rows) -> tuple[float, Array]:
     """The constant and the amounts, each as round as costs nothing once those still to come have made up for it."""
+    mean = rows.mean(rows.target)
+    rows = rows._replace(target=rows.target - mean)
     fit = least_squares(design, rows, ridges)
     shared = curvature(design, rows.weights, ridges)
-    allowed = max(fit.loss, tuning.EXACT_FIT**2 * (rows.weights @ rows.target**2))
+    allowed = max(
+        fit.loss, float(rows.weights @ ((tuning.EXACT_FIT * rows.target) ** 2 + (tuning.PRECISION * mean) ** 2))
+    )
     allowed *= max(tuning.ROUNDING_LOSS, tuning.ROUNDING_ROWS / rows.weights.sum())
     amounts = fit.amounts.copy()
     free = list(np.argsort(-(amounts**2) * shared.diagonal(), kind="stable"))
@@ -52,7 +58,7 @@ def round_amounts(design: Array, ridges: Array, signs: Array, rows: Rows) -> tup
         rounded = _around(amounts[at], np.sqrt(allowed * abs(knock_on[0]))) if amounts[at] * signs[at] >= 0 else 0
         amounts[free] += (rounded - amounts[at]) * knock_on / knock_on[0]
         amounts[free.pop(0)] = rounded
-    return _around(rows.mean(rows.target - amounts @ design), np.sqrt(allowed / rows.weights.sum())), amounts
+    return _around(mean + rows.mean(rows.target - amounts @ design), np.sqrt(allowed / rows.weights.sum())), amounts
 
 
 def _terms_and_targets(job: Job, catalogue: Catalogue, samples: Samples) -> tuple[list[Term], Rows]:
@@ -71,10 +77,14 @@ def _terms_and_targets(job: Job, catalogue: Catalogue, samples: Samples) -> tupl
 def _sum_for(job: Job, samples: Samples) -> tuple[float, list[Term], Array]:
     directions = Directions(samples.whole, job.settings)
     if not np.ptp(samples.to_search.target) or not (catalogue := Catalogue(samples, slopes=True)).factors:
-        average = samples.to_fit.mean(samples.to_fit.target)
-        slack = np.ptp(samples.to_fit.target) * tuning.ROUNDING_LOSS + abs(average) * tuning.EXACT_FIT
+        first = samples.to_fit.target[0]
+        average = first + samples.to_fit.mean(samples.to_fit.target - first)
+        slack = np.ptp(samples.to_fit.target) * tuning.ROUNDING_LOSS + abs(average) * tuning.PRECISION
         return _around(average, slack), [], np.zeros(0)
     terms, rows = _terms_and_targets(job, catalogue, samples)
+    if noisy := noisy_blanks(terms, samples.to_search):
+        samples = Samples(samples.whole, discounted(samples.to_fit, noisy), discounted(samples.to_search, noisy))
+        terms, rows = _terms_and_targets(job._replace(progress=unwatched), catalogue, samples)
     terms = [_commoner_side_free(term, rows) for term in terms]
     design = rows.design(terms)
     constant, amounts = round_amounts(design, ridges_for(terms, design, rows), directions.signs(terms), rows)
@@ -92,7 +102,34 @@ def _error_note(name: str, errors: Array, rows: Rows) -> str:
     )
 
 
+def _far_from(usual: Array, numbers: Array) -> Array:
+    reach = tuning.WILD * np.ptp(usual)
+    far: Array = (numbers < usual.min() - reach) | (numbers > usual.max() + reach)
+    return far
+
+
+def _wild(numbers: Array) -> Array:
+    """Which are so far from all the others that they alone would decide the sum. A long tail has no such gap."""
+    few = max(1, int(tuning.WILD_SHARE * len(numbers)))
+    middle = np.sort(numbers)[few:-few]
+    if np.count_nonzero(np.diff(middle)) < tuning.USUAL_VALUES:
+        return np.zeros(len(numbers), bool)
+    return _far_from(numbers[~_far_from(middle, numbers)], numbers)
+
+
 def learn_number(job: Job) -> Model:
+    table, target = job.table, job.table.target
+    assert target is not None
+    if not (wild := _wild(target.data)).any():
+        return _model_for(job)
+    warning = (
+        f"the sum was learned without {on_lines(table.lines[wild].tolist())}, where {quoted(target.name)} is "
+        f"{listing(map(spell, np.unique(target.data[wild]).tolist()), last='or')}, far beyond all its other values"
+    )
+    return _model_for(job._replace(table=table.take(np.flatnonzero(~wild))))._replace(warnings=[warning])
+
+
+def _model_for(job: Job) -> Model:
     target = job.table.target
     assert target is not None
     search_rows = tuning.SLOPE_SEARCH_ROWS + tuning.SLOPE_SEARCH_SHARE * len(job.table)
@@ -104,7 +141,9 @@ def learn_number(job: Job) -> Model:
     start = [Rule(0, (), target.name, Amount(Number(constant)))] if constant or not terms else []
     kb = base_of(job, [*start, *adding_rules(terms, amounts, target.name, rows)])
     sloped = {factor.name for term in terms for factor in term if factor.sloped}
-    clips = {name: round_ends(whole.columns[name].data) for name in kb.prompts if name in sloped}
+    clips = {
+        name: round_ends(whole.columns[name].data, whole.columns[name].kind) for name in kb.prompts if name in sloped
+    }
     ends = clips[target.name] = round_ends(target.data)
 
     design = rows.design(terms)

@@ -87,6 +87,22 @@ class Search:
         self.refused |= added
         return draft if added else None
 
+    def _straightened(self, draft: Draft) -> Draft | None:
+        """Terms that together mimic a straight line cannot be given up one at a time, so the line is tried whole."""
+        tries = self.catalogue.straightened(draft.keys)
+        best = min(map(self._draft, tries), key=self._total_cost, default=draft)
+        return best if self._total_cost(best) < self._total_cost(draft) - tuning.LEAST_GAIN else None
+
+    def _plainest(self, draft: Draft) -> Draft:
+        """Without the bends that gain only by sharing a line's amount, and so dodging the ridge."""
+        if any(self.catalogue.straightened(draft.keys)):
+            self.ridge = tuning.EXACT_FIT
+            plain = self._draft(draft.keys)
+            while better := self._straightened(plain):
+                self._tell(draft, better)
+                draft = plain = better
+        return draft
+
     def _tell(self, before: Draft, after: Draft) -> None:
         if self.trace and before is not after:
             for word, keys, others in ("drop", before.keys, after.keys), ("add ", after.keys, before.keys):
@@ -95,16 +111,16 @@ class Search:
             self.trace(f"{count(len(after.keys), 'term')}, cost {self._total_cost(after):.2f}")
 
     def run(self, most_terms: float, progress: Progress) -> list[Term]:
-        draft = self._draft([])
+        draft, settled = self._draft([]), False
         for done in range(1, tuning.MOST_ROUNDS + 1):
             if (ridge := self.loss.ridge_after(draft.fit)) != self.ridge:
                 self.ridge = ridge
                 draft = self._draft(draft.keys)
-            if len(self.refused) >= tuning.MOST_REFUSALS or not (better := self._improved(draft, most_terms)):
+            settled |= len(self.refused) >= tuning.MOST_REFUSALS
+            if not (better := (None if settled else self._improved(draft, most_terms)) or self._straightened(draft)):
                 break
             self._tell(draft, better)
             before, draft = draft, better
-            if 0 < self._total_cost(before) - self._total_cost(draft) < self.fees.trifle * self.loss.scale:
-                break
+            settled = 0 < self._total_cost(before) - self._total_cost(draft) < self.fees.trifle * self.loss.scale
             progress(done / (done + tuning.USUAL_ROUNDS))
-        return self._terms(draft.keys)
+        return self._terms(self._plainest(draft).keys)

@@ -10,6 +10,7 @@ from induce.kb.entries import Condition, Op
 from induce.kb.formula import Call, Formula, Name, Number, negated
 from induce.kb.writer import condition_text, formula_text
 from induce.tables.table import Array, Column
+from induce.values import DAY, Kind
 
 OPPOSITE = {Op.IS: Op.IS_NOT, Op.UNKNOWN: Op.KNOWN, Op.LT: Op.GE, Op.LE: Op.GT}
 OPPOSITE |= {second: first for first, second in OPPOSITE.items()}
@@ -25,6 +26,8 @@ class Factor(NamedTuple):
     origin: float | None = None
     logarithm: bool = False
     """Whether the slope is of the column's logarithm. It then has no test."""
+    kind: Kind = Kind.NUMBER
+    """What the origin is. The distance from a date is in days."""
 
     @property
     def sloped(self) -> bool:
@@ -53,7 +56,10 @@ class Factor(NamedTuple):
             return None
         if self.logarithm:
             return Call("ln", (Name(self.name),))
-        name, origin = Name(self.name), Number(self.origin)
+        name, origin = Name(self.name), Number(self.origin, self.kind)
+        if self.kind is Kind.DATE:
+            later, earlier = (name, origin) if self.direction > 0 else (origin, name)
+            return Call("+", (later, negated(earlier)))
         if self.direction < 0:
             return Call("+", (origin, negated(name))) if self.origin else negated(name)
         return Call("+", (name, Number(-self.origin))) if self.origin else name
@@ -65,7 +71,9 @@ class Factor(NamedTuple):
             return truth(self.test, column)
         if self.logarithm:
             return np.asarray(np.log(column.data))
-        distance: Array = (column.data - self.origin) * self.direction
+        distance: Array = (column.data - self.origin) * (
+            self.direction / DAY if self.kind is Kind.DATE else self.direction
+        )
         return np.maximum(distance, 0) if self.test else distance
 
 
@@ -77,7 +85,8 @@ def step(test: Condition) -> Factor:
 
 
 def hinge(threshold: Condition, direction: int) -> Factor:
-    return Factor(threshold.attribute, threshold._replace(op=Op.GT if direction > 0 else Op.LT), threshold.bound)
+    test = threshold._replace(op=Op.GT if direction > 0 else Op.LT)
+    return Factor(test.attribute, test, test.bound, kind=test.kind)
 
 
 def truth(test: Condition, column: Column) -> Array:

@@ -68,6 +68,14 @@ WIDE_RATIO = 4
 LARGEST_SLOPED = 1e50
 """The product of two larger numbers could not be squared."""
 
+WILD = 20
+WILD_SHARE = 0.005
+USUAL_VALUES = 20
+"""A row is left out if its number lies WILD times the others' range beyond them.
+
+That goes for one row at each end, or this share of the rows, and only if the others have so many different values.
+"""
+
 LEAST_ROWS = (5, 10)
 SMALL_TABLE = 300
 """A term must rest on the first of LEAST_ROWS in a table up to this size, and on the second in a larger."""
@@ -101,6 +109,11 @@ INDEPENDENCE = 1e-4
 """The share of a term's variance that the others must leave, or amounts would be huge and cancel."""
 EXACT_FIT = 1e-9
 """An error variance below this share of the target's is taken for none."""
+PRECISION = 1e-15
+"""The share of a number that is lost in storing it."""
+NOISIER = 2
+NOISIER_GAIN = 10
+"""Rows with a blank weigh less if their errors have so many times the others' variance, by so much deviance."""
 NEWTON_STEPS = 30
 SETTLED = 1e-3
 """A logistic fit ends when a step saves less deviance than this."""
