@@ -41,8 +41,8 @@ def _declaration_faults(kb: KnowledgeBase) -> list[tuple[str, str, str]]:
             cause = f"{quoted(name)} is never {quoted(risk.value)}; {suggestion(risk.value, attribute.values)}"
             faults.append(("Risk", name, cause))
     for name in kb.intervals:
-        if not kb.attributes[name].calculated:
-            faults.append(("Interval", name, f"an Interval is for a formula or a sum, and {quoted(name)} is neither"))
+        if not kb.attributes[name].calculated or kb.attributes[name].kind is not Kind.NUMBER:
+            faults.append(("Interval", name, f"an Interval is for a calculated number, and {quoted(name)} is not one"))
     return faults
 
 

@@ -1,4 +1,4 @@
-"""Whichever readable method does best in cross-validation, or the shortest that is within luck of it."""
+"""Whichever readable method does best in cross-validation, for its length."""
 
 import math
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ from induce.learn.methods import METHODS, SHAPING_OPTIONS
 from induce.learn.model import Job, Model
 from induce.learn.settings import Progress
 from induce.learn.source import TableSource, sample_of, score_table
-from induce.learn.weights import row_weights, with_counts_written_out
+from induce.learn.weights import class_sizes, row_weights, with_counts_written_out
 from induce.tables.table import Array, Table
 from induce.words import listing
 
@@ -73,15 +73,26 @@ def _learned(name: str, job: Job) -> Model:
     return METHODS[name].learner(False)(job._replace(settings=job.settings._replace(method=name)))._replace(method=name)
 
 
-def _choose(records: dict[str, _Record], weights: Array) -> str:
-    """The shortest method whose loss is within luck of the least."""
-    leader = min(records.values(), key=lambda record: float(record.losses @ weights))
+def _loss_of_a_constant(job: Job) -> float:
+    """What knowing only the classes' shares loses on a row. It gives the price of size its scale."""
+    shares = (sizes := class_sizes(job.table)) / sizes.sum()
+    if isinstance(job.settings.risk, str):
+        risk = shares[job.table.classes.values.index(job.settings.risk)]
+        return float(-sum(it * np.log(max(it, _SUREST)) for it in (risk, 1 - risk)))
+    losses = (np.arange(len(shares)) != shares.argmax()) + 1 - 2 * shares + shares @ shares
+    return float(shares @ (losses * class_costs(job.table, job.settings)))
 
-    def keeps_up(record: _Record) -> bool:
-        behind = (record.losses - leader.losses) * weights
+
+def _choose(records: dict[str, _Record], weights: Array, price: float) -> str:
+    """The shortest method whose loss, with the price of its size, is within luck of the least."""
+    costs = {name: it.losses + price * math.log(it.size + tuning.CONTEST_FREE_SIZE) for name, it in records.items()}
+    least = min(costs.values(), key=lambda cost: float(cost @ weights))
+
+    def keeps_up(name: str) -> bool:
+        behind = (costs[name] - least) * weights
         return bool(behind.sum() <= tuning.LUCK * behind.std() * math.sqrt(len(behind)))
 
-    return min((name for name, record in records.items() if keeps_up(record)), key=lambda name: records[name].size)
+    return min(filter(keeps_up, records), key=lambda name: records[name].size)
 
 
 def best(job: Job) -> Model:
@@ -106,12 +117,12 @@ def best(job: Job) -> Model:
         judged, shown = np.hstack(losses)
         records[name] = _Record(judged, shown, float(np.mean(sizes)))
     weights = np.concatenate([row_weights(held_out) for _, held_out in folds])
-    chosen = _choose(records, weights)
+    chosen = _choose(records, weights, tuning.CONTEST_BREVITY * _loss_of_a_constant(job))
     model = _learned(chosen, job._replace(progress=_part(job.progress, parts - 1, parts)))
     measure, form = ("log loss", ".3f") if job.settings.risk else ("error", ".1%")
     figures = listing(
         f"{name} {np.average(it.shown, weights=weights):{form}} with {it.size:.0f} conditions"
         for name, it in records.items()
     )
-    note = f"Chose {chosen}, the shortest within luck of the best. Cross-validated {measure}: {figures}."
+    note = f"Chose {chosen}, the best for its length. Cross-validated {measure}: {figures}."
     return model._replace(notes=[*model.notes, note])

@@ -243,5 +243,8 @@ ENOUGH_HELD_OUT = 4000
 """The methods are compared on at most so many rows, and on no more folds than it takes to hold out enough."""
 CONTEST_EFFORT = 0.4
 """The last part of a search shortens a model more than it changes its accuracy."""
-LUCK = 1.25
+CONTEST_BREVITY = 0.07
+CONTEST_FREE_SIZE = 5
+"""A model twice as long must win back about a twentieth of a constant's loss. The first conditions cost little."""
+LUCK = 0.5
 """A method keeps up with the leader if it is behind by at most this many standard errors."""
