@@ -8,11 +8,9 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 import numpy as np
 
 from induce.kb.model import KnowledgeBase
-from induce.learn.weights import class_sizes, on_scale_of_rows, row_weights
+from induce.learn.weights import on_scale_of_rows, row_weights
 from induce.tables.shares import class_shares
 from induce.tables.table import Array, Table
-
-__all__ = ["Source", "TableSource", "Tally", "class_sizes", "row_weights", "sample_of", "score_table", "tally_of"]
 
 if TYPE_CHECKING:
     from induce.infer.engine import Engine

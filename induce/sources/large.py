@@ -6,8 +6,8 @@ from itertools import chain
 from typing import TYPE_CHECKING, cast
 
 from induce.kb.model import KnowledgeBase
-from induce.learn.source import Source, TableSource, Tally, row_weights, tally_of
-from induce.learn.weights import scale_for
+from induce.learn.source import Source, TableSource, Tally, tally_of
+from induce.learn.weights import row_weights, scale_for
 from induce.notices import Notice, merged, subject_of
 from induce.tables.sampling import Survey, likely_class, survey
 from induce.tables.stores import Ask, Store

@@ -11,8 +11,9 @@ from induce.infer.engine import Engine
 from induce.infer.outcomes import Scores
 from induce.kb.model import Evidence, KnowledgeBase, Rule
 from induce.learn.model import evidence_of, shown_count
-from induce.learn.source import row_weights, score_table
+from induce.learn.source import score_table
 from induce.learn.sums.evidence import AmountTally, add_amounts
+from induce.learn.weights import row_weights
 from induce.tables.table import Array, Table
 
 

@@ -8,7 +8,8 @@ from induce.infer.outcomes import Scores
 from induce.kb.model import KnowledgeBase
 from induce.learn.deciding import class_costs
 from induce.learn.settings import Progress, Settings
-from induce.learn.source import row_weights, sample_of
+from induce.learn.source import sample_of
+from induce.learn.weights import row_weights
 from induce.tables.table import Array, Table
 from induce.upkeep.counting import recounted, scores_on
 from induce.upkeep.fitting import with_rows

@@ -12,7 +12,8 @@ from induce.kb.writer import comment_text, condition_text, kb_text, result_text
 from induce.learn.model import Model
 from induce.learn.record import History, declaration_fingerprints, record_of, size_lines
 from induce.learn.settings import Progress, unwatched
-from induce.learn.source import Source, TableSource, row_weights
+from induce.learn.source import Source, TableSource
+from induce.learn.weights import row_weights
 from induce.notices import Notice, merged
 from induce.tables.table import Array, Size, Table
 from induce.upkeep.around import EditedBase
