@@ -1,4 +1,5 @@
 import shutil
+import signal
 import sys
 from pathlib import Path
 
@@ -9,6 +10,9 @@ from hypothesis import settings
 from induce.cli.main import main
 
 ROOT = Path(__file__).resolve().parent.parent
+
+# A shell starts a background job with Ctrl-C ignored, and the tests that interrupt an endless query would never end.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile("quick", max_examples=100, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
