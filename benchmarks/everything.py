@@ -84,7 +84,7 @@ def jobs(folder: Path, rows: int) -> dict[str, tuple[list[str | Path], list[str 
         *("check t.kb --cases t.csv", "diff t.kb list.kb"),
         *(f"export t.kb --to {target}" for target in ("python", "sql", "html", "json", "dot", "mermaid", "clips")),
         *(f"export t.kb --to {target}" for target in ("dmn", "table")),
-        *("describe t.csv.gz", f"build sqlite:///{folder / 't.db'} --table t", "build t.csv --method best"),
+        *("describe t.csv.gz", "build t.csv --method best"),
         *("build risk.csv", "build risk.csv --method rules", "build risk.csv --method points"),
         *("build price.csv", "build price.csv --method tree", "evaluate price.csv --folds 3"),
         *("predict points.kb risk.csv --probabilities", "predict price.kb price.csv --explain", "predict t.dmn t.csv"),
@@ -101,6 +101,7 @@ def jobs(folder: Path, rows: int) -> dict[str, tuple[list[str | Path], list[str 
     }
     loaded = "import induce, polars; rules = induce.load('t.kb'); "
     return {words: (ours(words), peers.get(words)) for words in plain} | {
+        "build from SQLite": ([INDUCE, "build", f"sqlite:///{folder / 't.db'}", "--table", "t"], None),
         "ga target": (ours(f"ga target {rows // 30}"), None),
         "ga run": ([*ours("ga run"), EXAMPLES / "knapsack.py", "--bits", "20", "--population", str(rows // 30)], None),
         "cluster generate": (ours(f"cluster generate --points {rows}"), None),
