@@ -80,6 +80,9 @@ class Added:
     def __init__(self, stage: Total, facts: Facts) -> None:
         self.stage, self.facts = stage, facts
         self._truths: dict[int, Truth] = {}
+        # Questions are chosen row by row, so whole columns must not be worked out again for each.
+        self._amounts: dict[int, Array] = {}
+        self._waits: dict[int, Array] = {}
         ends, waits = [], NEVER
         for name, bands in stage.bands.items():
             ends.append(bands.ends(facts[name].codes))
@@ -100,15 +103,20 @@ class Added:
         return self._truths[position]
 
     def amount(self, position: int) -> Array:
-        return self.facts.value(self.stage.amounts[position], self.stage.name)
+        if not self.facts.asking:
+            return self.facts.value(self.stage.amounts[position], self.stage.name)
+        if position not in self._amounts:
+            self._amounts[position] = self.facts.value(self.stage.amounts[position], self.stage.name)
+        return self._amounts[position]
 
     def waits(self, position: int) -> Array:
         """Where a question that has yet to be asked bears on what the rule adds."""
         if not self.facts.asking:
             return NEVER
-        grades, waits = self.truth(position)
-        result: Array = waits | (self.facts.awaited(self.stage.amounts[position]) & (grades != FALSE))
-        return result
+        if position not in self._waits:
+            grades, waits = self.truth(position)
+            self._waits[position] = waits | (self.facts.awaited(self.stage.amounts[position]) & (grades != FALSE))
+        return self._waits[position]
 
     def ends(self, position: int) -> tuple[Array, Array]:
         """The least and the most that a rule may add."""
