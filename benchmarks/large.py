@@ -6,13 +6,10 @@ The peers' Python needs lightgbm and polars. The tables take 3.5 GB, and LightGB
 largest. With --folder they are made once and kept.
 """
 
-import argparse
-import compileall
-import tempfile
 from pathlib import Path
 
 import polars as pl
-from timing import INDUCE, PEERS, PYTHON, ROOT, big_table, compare, run_once
+from timing import INDUCE, PEERS, PYTHON, big_table, compare, run_once, run_parts
 
 COPY = "import polars, sys; polars.read_csv(sys.argv[1]).write_csv(sys.stdout.buffer)"
 SUMS = """Let ratio = x0 / (x1 + x2)
@@ -84,21 +81,5 @@ class Benchmark:
 PARTS = ("parquet", "memory", "million", "small", "scoring")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; all by default")
-    parser.add_argument("--quick", action="store_true", help="tiny sizes, to see that it runs")
-    parser.add_argument("--peers", default=PYTHON, metavar="PYTHON", help="the Python that has the peers")
-    parser.add_argument("--folder", type=Path, help="where to keep the tables")
-    options = parser.parse_args()
-    if unknown := set(options.parts) - set(PARTS):
-        parser.error(f"there is no part called {min(unknown)}")
-    compileall.compile_dir(ROOT / "induce", quiet=1)
-    with tempfile.TemporaryDirectory() as folder:
-        benchmark = Benchmark(options.folder or Path(folder), options.quick, options.peers)
-        for part in options.parts or PARTS:
-            getattr(benchmark, part)()
-
-
 if __name__ == "__main__":
-    main()
+    run_parts(Benchmark, PARTS, __doc__, keeps_tables=True)

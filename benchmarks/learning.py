@@ -5,14 +5,11 @@ python benchmarks/learning.py [--quick] [--peers PYTHON] [PART]...
 The peers' Python needs lightgbm, polars, pandas and scikit-learn.
 """
 
-import argparse
-import compileall
-import tempfile
 from pathlib import Path
 
 import numpy as np
 import polars as pl
-from timing import INDUCE, PEERS, PYTHON, ROOT, SHARED, big_table, compare, run_once
+from timing import INDUCE, PEERS, PYTHON, ROOT, SHARED, big_table, compare, run_once, run_parts
 
 from induce.kb.storage import load_kb
 
@@ -99,21 +96,5 @@ class Benchmark:
 PARTS = ("startup", "parsing", "reading", "million", "adult", "accuracy", "shapes")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; all by default")
-    parser.add_argument("--quick", action="store_true", help="tiny sizes, to see that it runs")
-    parser.add_argument("--peers", default=PYTHON, metavar="PYTHON", help="the Python that has the peers")
-    options = parser.parse_args()
-    if unknown := set(options.parts) - set(PARTS):
-        parser.error(f"there is no part called {min(unknown)}")
-    # An installed package has its byte code; without it, imports cost twice as much.
-    compileall.compile_dir(ROOT / "induce", quiet=1)
-    with tempfile.TemporaryDirectory() as folder:
-        benchmark = Benchmark(Path(folder), options.quick, options.peers)
-        for part in options.parts or PARTS:
-            getattr(benchmark, part)()
-
-
 if __name__ == "__main__":
-    main()
+    run_parts(Benchmark, PARTS, __doc__)

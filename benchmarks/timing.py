@@ -1,10 +1,13 @@
 """Timing whole commands side by side."""
 
+import argparse
+import compileall
 import os
 import statistics
 import subprocess
 import sys
-from collections.abc import Mapping, Sequence
+import tempfile
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -49,3 +52,25 @@ def compare(title: str, commands: Mapping[str, Command], runs: int = 3) -> dict[
 def big_table(path: Path, rows: int, seed: int = 1) -> Path:
     run_once([PYTHON, SHARED / "tools" / "big-table", str(rows), "--seed", str(seed)], path)
     return path
+
+
+def run_parts(
+    make: Callable[[Path, bool, str], object], parts: Sequence[str], about: str | None, *, keeps_tables: bool = False
+) -> None:
+    """The command line of a benchmark whose parts are methods. `make` takes a folder, --quick and --peers."""
+    parser = argparse.ArgumentParser(description=about, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}; all by default")
+    parser.add_argument("--quick", action="store_true", help="tiny sizes, to see that it runs")
+    parser.add_argument("--peers", default=PYTHON, metavar="PYTHON", help="the Python that has the peers")
+    parser.set_defaults(folder=None)
+    if keeps_tables:
+        parser.add_argument("--folder", type=Path, help="where to keep the tables")
+    options = parser.parse_args()
+    if unknown := set(options.parts) - set(parts):
+        parser.error(f"there is no part called {min(unknown)}")
+    # An installed package has its byte code; without it, imports cost twice as much.
+    compileall.compile_dir(ROOT / "induce", quiet=1)
+    with tempfile.TemporaryDirectory() as folder:
+        benchmark = make(options.folder or Path(folder), options.quick, options.peers)
+        for part in options.parts or parts:
+            getattr(benchmark, part)()
