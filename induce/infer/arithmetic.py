@@ -23,6 +23,8 @@ MOST_RELATIVE_SLACK = 1e-6
 CANCELLED = 1e-13
 SIGNIFICANT_DIGITS = 12
 _ANYTHING = (-np.inf, np.inf)
+_POWERS_OF_TEN = np.array([float(10**power) for power in range(23)])
+"""Those that a float holds exactly. `10.0 ** 23` differs between processors."""
 _WHOLE_DIGITS = 15
 """With this many digits before the point, a float has none after it to round."""
 
@@ -128,7 +130,10 @@ def shown(numbers: Array) -> Array:
     with np.errstate(all="ignore"):
         decimals = SIGNIFICANT_DIGITS - 1 - np.floor(np.log10(size))
         most = np.where(size * MOST_RELATIVE_SLACK >= ABSOLUTE_SLACK, -np.log10(ABSOLUTE_SLACK), np.inf)
-        scale = 10.0 ** np.clip(decimals, 2, most)
-        rounded = np.rint(numbers * scale) / scale
+        decimals = np.nan_to_num(np.clip(decimals, 2, most), posinf=2).astype(int)
+        scale = _POWERS_OF_TEN.take(decimals, mode="clip")
+        rounded = np.array(np.rint(numbers * scale) / scale)
+    tiny = decimals >= len(_POWERS_OF_TEN)
+    rounded[tiny] = [float(f"{number:.{SIGNIFICANT_DIGITS - 1}e}") for number in np.asarray(numbers)[tiny]]
     result: Array = np.where(np.isfinite(rounded) & (size < 10.0 ** (_WHOLE_DIGITS - 2)), rounded, numbers) + 0.0
     return result
