@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from induce.api.searches import minimise as minimise
     from induce.api.searches import select_attributes as select_attributes
     from induce.errors import InduceError as InduceError
-    from induce.infer.consultation import Consultation as Consultation
+    from induce.engine.consultation import Consultation as Consultation
     from induce.tables.table import ReadOptions as ReadOptions
 
 _NAMES = {
@@ -46,7 +46,7 @@ _NAMES = {
     "api.rules": "Rules build describe import_rules load parse",
     "api.searches": "decode_number find_tour make_number maximise measure_tour minimise select_attributes",
     "errors": "InduceError",
-    "infer.consultation": "Consultation",
+    "engine.consultation": "Consultation",
     "tables.table": "ReadOptions",
 }
 _HOMES = {name: module for module, names in _NAMES.items() for name in names.split()}

@@ -17,7 +17,7 @@ from induce.export.targets import exported, options_for
 from induce.files import replacing
 from induce.importing.remarks import remarks_on
 from induce.infer.cases import Cases, score_goals, wanted_columns
-from induce.infer.consultation import Answer, Consultation
+from induce.engine.consultation import Answer, Consultation
 from induce.infer.engine import Engine, engines_for
 from induce.infer.results import result_columns
 from induce.kb.model import KnowledgeBase

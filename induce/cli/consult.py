@@ -15,7 +15,7 @@ from induce.cli.options import FILE, goal_option, json_option, output_options, t
 from induce.errors import InduceError
 from induce.files import STANDARD_STREAM, decode, read_bytes, source_name
 from induce.importing.remarks import remarks_on
-from induce.infer.consultation import Consultation
+from induce.engine.consultation import Consultation
 from induce.infer.verdicts import result_facts, verdict
 from induce.kb.parser import MAX_KB_BYTES
 from induce.kb.storage import Stored, find_kb, stored_in

@@ -7,7 +7,7 @@ from induce.cli import keyboard, streams
 from induce.cli.replies import SOMETHING_ELSE, Reply, Word, is_numbered, menu_of, understand
 from induce.errors import InduceError, option
 from induce.infer import explanations
-from induce.infer.consultation import Consultation
+from induce.engine.consultation import Consultation
 from induce.infer.prompts import Prompt
 from induce.tables.table import ReadOptions
 from induce.words import count, fold, listing

@@ -9,7 +9,7 @@ import numpy as np
 
 from induce.errors import InduceError, option
 from induce.files import STANDARD_STREAM, decode, read_bytes, replacing
-from induce.infer.consultation import Consultation
+from induce.engine.consultation import Consultation
 from induce.notices import Notice
 from induce.tables.matching import Expected, find_columns, match_columns
 from induce.tables.reading import sheet_from, source_of

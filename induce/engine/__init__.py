@@ -1,0 +1,1 @@
+"""What a base means. docs/engine.md is the guide to this package."""

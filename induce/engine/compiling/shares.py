@@ -1,0 +1,110 @@
+"""How likely each rule of a list is to hold when something that it tests is not known."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+from induce.engine.program import NO_VALUE, Attribute, Rule, Subject, Test, rows_of
+
+Accepted = int
+"""The regions that a rule accepts of one attribute, as bits. Bit 0 stands for a blank, and region r has bit r + 1."""
+_BLANK_BIT = 1
+_ANYTHING = -1
+
+Shares = dict[Subject, float]
+"""For each subject of one rule, the chance that its tests pass."""
+
+
+class _Regions:
+    """Turns tests into bits. Only the regions that an unknown value may lie in count."""
+
+    def __init__(self, attributes: Mapping[str, Attribute]) -> None:
+        self._attributes = attributes
+        self._possible: dict[str, Accepted] = {}
+
+    def _of_test(self, test: Test) -> Accepted:
+        name = test.attribute
+        if name not in self._possible:
+            self._possible[name] = sum(2 << region for region in self._attributes[name].possible)
+        bits = sum((4 << last) - (2 << first) for first, last in test.regions)
+        if test.if_no_value:
+            bits |= 2 << NO_VALUE
+        return bits & self._possible[name] | (_BLANK_BIT if test.if_blank else 0)
+
+    def accepted_by(self, rule: Rule) -> dict[str, Accepted]:
+        accepted: dict[str, Accepted] = {}
+        for test in rule.tests:
+            if isinstance(test.subject, str):
+                accepted[test.subject] = accepted.get(test.subject, _ANYTHING) & self._of_test(test)
+        return accepted
+
+
+def _branches(group: list[int], name: str, accepted: Sequence[dict[str, Accepted]]) -> dict[Accepted, list[int]]:
+    """The rules in the smallest sets that share no region of an attribute, by the regions of each set."""
+    branches: dict[Accepted, list[int]] = {}
+    for position in group:
+        regions = own = accepted[position].get(name, _ANYTHING)
+        members = []
+        for other in [other for other in branches if other & own or other == own]:
+            members += branches.pop(other)
+            regions |= other
+        branches[regions] = [*members, position]
+    return branches
+
+
+def _split_of(group: list[int], accepted: Sequence[dict[str, Accepted]]) -> tuple[str, dict[Accepted, list[int]]] | None:
+    """The attribute at the top of the tree whose leaves these rules are, with its branches."""
+    for name in accepted[group[0]]:
+        branches = _branches(group, name, accepted)
+        if len(branches) > 1:
+            return name, branches
+    return None
+
+
+def _tree_shares(leaves: Sequence[Rule], accepted: Sequence[dict[str, Accepted]]) -> dict[int, Shares] | None:
+    """Multiply the branches' shares of the rows along the path to each leaf. None if the rules are not a tree."""
+    rows = {rule.position: rows_of(rule) for rule in leaves}
+    shares: dict[int, Shares] = {position: {} for position in rows}
+    groups = [list(rows)]
+    while groups:
+        group = sorted(groups.pop())
+        if len(group) < 2:
+            continue
+        split = _split_of(group, accepted)
+        if split is None:
+            return None
+        name, branches = split
+        all_rows = sum(rows[position] for position in group)
+        blanks_have_a_branch = any(regions & _BLANK_BIT for regions in branches)
+        for regions, branch in branches.items():
+            share = sum(rows[position] for position in branch) / all_rows if all_rows else 1 / len(branches)
+            if blanks_have_a_branch:
+                share = 1.0 if regions & _BLANK_BIT else 0.0
+            for position in branch:
+                shares[position][name] = shares[position].get(name, 1.0) * share
+        groups += branches.values()
+    return shares
+
+
+def _listed_shares(rule: Rule, reaching: float) -> Shares:
+    """A listed rule takes its share of the rows that reach it."""
+    subjects = dict.fromkeys(test.subject for test in rule.tests)
+    share = min(rows_of(rule) / reaching, 1.0) if reaching > 0 else 1.0
+    # The evidence does not say which of its tests is the strict one, so they count alike.
+    return {subject: share ** (1 / len(subjects)) for subject in subjects}
+
+
+def with_shares(rules: Sequence[Rule], attributes: Mapping[str, Attribute]) -> list[Rule]:
+    regions = _Regions(attributes)
+    accepted = [regions.accepted_by(rule) for rule in rules]
+    tree: dict[int, Shares] = {}
+    # A learned tree is still one after a rule is added to it by hand.
+    for leaves in rules, [rule for rule in rules if rule.evidence]:
+        if len(leaves) > 1 and not tree:
+            tree = _tree_shares(leaves, accepted) or {}
+    found, reaching = [], math.fsum(map(rows_of, rules))
+    for rule in rules:
+        in_tree = rule.position in tree
+        shares = tree[rule.position] if in_tree else _listed_shares(rule, reaching)
+        found.append(rule._replace(shares=tuple(shares.get(test.subject, 1.0) for test in rule.tests), in_tree=in_tree))
+        reaching -= rows_of(rule)
+    return found

@@ -1,0 +1,205 @@
+"""An attribute that takes the conclusion of the first rule that holds."""
+
+import math
+from functools import cached_property, lru_cache
+from itertools import islice
+
+from induce.engine.program import Program, Rule, Stage, accuracy_of
+from induce.engine.reference.estimates import Alternative, Estimate
+from induce.engine.reference.facts import (
+    BLANK,
+    WITHOUT_VALUE,
+    Fact,
+    Facts,
+    PartialValue,
+    calculated_fact,
+    named_fact,
+)
+from induce.engine.reference.matching import Candidates, RuleIndex
+from induce.engine.reference.prospects import enduring, is_hopeless
+from induce.engine.reference.rulesets import NO_RULES, RuleSet, first, first_position, only, positions, union
+
+VERDICTS_KEPT = 10_000
+"""Enough for every leaf of a large tree, and few enough that a program which runs for months does not grow."""
+
+
+class FirstMatch:
+    """A stage of this kind, ready for any case."""
+
+    def __init__(self, program: Program, stage: Stage) -> None:
+        self.stage = stage
+        self.attribute = program.attributes[stage.name]
+        self.index = RuleIndex(program, stage)
+        self.measured = union(only(rule.position) for rule in stage.rules if rule.evidence)
+        self.verdict = lru_cache(VERDICTS_KEPT)(lambda candidates: Verdict(self, candidates))
+
+    def work_out(self, facts: Facts) -> "Chosen":
+        return Chosen(self.verdict(self.index.candidates(facts)), facts)
+
+
+class Verdict:
+    """All that follows from the candidates alone. Cases that have the same candidates share one."""
+
+    def __init__(self, method: FirstMatch, candidates: Candidates) -> None:
+        self.method, self.candidates = method, candidates
+        self.rule: Rule | None = None
+        """The rule that gives the conclusion, if one rule does."""
+        self.agreed = NO_RULES
+        """The candidates with the conclusion that is certain, if one is."""
+        rules, holding, unknowns = candidates
+        index = method.index
+        if holding and not rules & ~index.agreeing(holding):
+            self.rule, self.agreed = self._first_of(holding), rules
+        elif rules:
+            reached = list(islice(index.reachable(rules, unknowns), 2))
+            if len(reached) == 1 and reached[0] != NO_RULES:
+                self.agreed = rules & index.agreeing(reached[0])
+
+    def _first_of(self, rules: RuleSet) -> Rule:
+        return self.method.stage.rules[first_position(rules)]
+
+    @cached_property
+    def _reachable(self) -> list[RuleSet]:
+        if self.agreed or not self.candidates.rules:
+            return [first(self.agreed)]
+        return list(self.method.index.reachable(self.candidates.rules, self.candidates.unknowns))
+
+    @cached_property
+    def possible(self) -> list[Rule]:
+        """The first candidate for each conclusion that can still be reached, in the order of the file."""
+        index, candidates = self.method.index, self.candidates.rules
+        leading = sorted(first(candidates & index.agreeing(rule)) for rule in self._reachable if rule)
+        return [self._first_of(rule) for rule in leading]
+
+    @property
+    def all_may_fail(self) -> bool:
+        return NO_RULES in self._reachable
+
+    @cached_property
+    def weights(self) -> list[tuple[Rule, float]]:
+        """The candidates that the answer or the guess rests on, each with its chance of being the one that decides."""
+        rules, measured = self.candidates.rules, self.method.measured
+        weighed = self.agreed or (rules if rules & measured else NO_RULES)
+        found = []
+        not_yet_taken = 1.0
+        for position in positions(weighed):
+            rule = self.method.stage.rules[position]
+            if not weighed & measured:
+                found.append((rule, 1.0))
+                continue
+            chance = self._chance_of_holding(rule)
+            found.append((rule, not_yet_taken * chance))
+            if not rule.in_tree:
+                not_yet_taken *= 1 - chance
+        whole = sum(weight for _, weight in found)
+        return [(rule, weight / whole if whole else 1 / len(found)) for rule, weight in found]
+
+    def _chance_of_holding(self, rule: Rule) -> float:
+        shares = {test.subject: share for test, share in zip(rule.tests, rule.shares, strict=True)}
+        chance = 1.0
+        for unknown in self.candidates.unknowns:
+            if unknown.undecided & only(rule.position):
+                chance *= shares[unknown.subject]
+        return chance
+
+    @cached_property
+    def unmeasured(self) -> bool:
+        """Whether it rests on a rule that has no confidence."""
+        return any(rule.unmeasured for rule, _ in self.weights)
+
+    @cached_property
+    def probabilities(self) -> dict[str, float]:
+        """Those of the classes, by the evidence of the candidates."""
+        probabilities = dict.fromkeys(self.method.stage.classes, 0.0)
+        for rule, weight in self.weights:
+            for value, probability in rule.probabilities.items():
+                probabilities[value] += weight * probability
+        return probabilities
+
+    @cached_property
+    def plain_fact(self) -> Fact:
+        """What other rules know of an attribute that is not calculated, if some rule for it is not false."""
+        attribute, index, candidates = self.method.attribute, self.method.index, self.candidates
+        facts = [named_fact(attribute, rule.value) for rule in self.possible]
+        if self.all_may_fail:
+            facts.append(BLANK if attribute.askable else WITHOUT_VALUE)
+        if len(facts) == 1:
+            return WITHOUT_VALUE if self.all_may_fail else facts[0]
+        askable = bool(candidates.askable)
+        may_be_settled = askable and not is_hopeless(index, candidates)
+        regions = tuple(fact.state for fact in facts if isinstance(fact.state, int))
+        if len(regions) < len(facts):
+            return Fact(PartialValue(None, askable, may_be_settled))
+        first_endures = askable and not may_be_settled and enduring(index, candidates) & first(candidates.rules)
+        return Fact(PartialValue(regions, askable, may_be_settled, lasting=regions[0] if first_endures else None))
+
+
+class Chosen:
+    """What a first-match stage makes of one case."""
+
+    def __init__(self, verdict: Verdict, facts: Facts) -> None:
+        self.verdict, self.facts = verdict, facts
+        self.stage, self.attribute = verdict.method.stage, verdict.method.attribute
+        if not verdict.candidates.rules:
+            self.fact = facts.given.get(self.stage.name, WITHOUT_VALUE)
+        elif self.attribute.calculated:
+            self.fact = self._calculated_fact()
+        else:
+            self.fact = verdict.plain_fact
+
+    def number_by(self, rule: Rule) -> float:
+        if rule.constant is not None:
+            return rule.constant
+        assert rule.formula is not None
+        return self.facts.value(rule.formula, self.attribute)
+
+    def _calculated_fact(self) -> Fact:
+        """The number lies between the least and the most that the reachable rules give."""
+        verdict = self.verdict
+        numbers = [self.number_by(rule) for rule in verdict.possible]
+        if verdict.all_may_fail or any(map(math.isnan, numbers)):
+            low = high = math.nan
+        else:
+            low, high = min(numbers), max(numbers)
+        is_rule_askable = bool(verdict.candidates.askable) and not verdict.agreed
+        askable = is_rule_askable or any(self.facts.awaits_answers(rule.formula) for rule in verdict.possible)
+        return calculated_fact(self.attribute, low, high, askable and low != high)
+
+    @cached_property
+    def estimate(self) -> Estimate:
+        """For a calculated attribute. A guess is the mean of the candidates' numbers, by their chances."""
+        weights = self.verdict.weights
+        number, variance = self.fact.number, 0.0
+        if math.isnan(number) and len(weights) > 1:
+            numbers = [(self.number_by(rule), weight) for rule, weight in weights if weight > 0]
+            number = sum(weight * own for own, weight in numbers)
+            variance = max(sum(weight * own * own for own, weight in numbers) - number * number, 0.0)
+        reaches = [(rule.reach, weight) for rule, weight in weights if rule.reach is not None]
+        confidence = sum(weight * accuracy_of(rule) for rule, weight in weights)
+        if reaches or self.verdict.unmeasured:
+            confidence = math.nan
+        if not reaches or len(reaches) < len(weights):
+            return Estimate(number, variance, confidence)
+        below = sum(weight * reach[0] for reach, weight in reaches)
+        above = sum(weight * reach[1] for reach, weight in reaches)
+        return Estimate(number, variance, confidence, (below, above))
+
+    def alternatives(self) -> list[Alternative]:
+        verdict = self.verdict
+        if self.attribute.calculated:
+            return [self._as_number()]
+        if not verdict.weights or not (verdict.agreed or self.stage.passes_guesses):
+            return [Alternative(1.0, self.fact, verdict.unmeasured)]
+        return [
+            Alternative(chance, named_fact(self.attribute, value), verdict.unmeasured)
+            for value, chance in verdict.probabilities.items()
+        ]
+
+    def _as_number(self) -> Alternative:
+        """A number has no other values to offer, so the rows that its rule got wrong lead nowhere."""
+        fact, estimate = self.fact, self.estimate
+        is_by_one_rule = self.verdict.rule is not None and not math.isnan(fact.number)
+        chance = estimate.confidence if is_by_one_rule and not math.isnan(estimate.confidence) else 1.0
+        if self.stage.passes_guesses and not math.isnan(estimate.number):
+            fact = calculated_fact(self.attribute._replace(clip=None), estimate.number, estimate.number)
+        return Alternative(chance, fact, self.verdict.unmeasured)

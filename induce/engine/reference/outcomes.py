@@ -1,0 +1,223 @@
+"""The goal's outcome: its value, how sure that is, and the probability of every class."""
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from induce.engine.program import Limits, Rule, Stage
+from induce.engine.reference.arithmetic import RELATIVE_SLACK, clipped, evaluate, shown
+from induce.engine.reference.collecting import Collected
+from induce.engine.reference.conditions import NO, YES
+from induce.engine.reference.estimates import Estimate
+from induce.engine.reference.facts import is_open
+from induce.engine.reference.first_match import Chosen
+from induce.engine.reference.inference import Answers, Reasoner, Run
+from induce.engine.reference.scenarios import goal_in_scenarios
+from induce.engine.reference.sums import Summed
+
+DEVIATIONS_FOR_80_PERCENT = 1.2816
+"""Eight in ten of a normal distribution lie within this many standard deviations of its mean."""
+TIE_DECIMALS = 12
+"""Probabilities that are equal to this many decimals tie, whatever order they were added in."""
+PROBABILITY = Limits(0, 1)
+
+
+class Outcome(NamedTuple):
+    """The outcome of one case. A figure that does not apply, or is not known, is NaN."""
+
+    value: str | float | tuple[str, ...] | None
+    """A class; a number, which for a date or a time is seconds; the values collected, best first; or None."""
+    confidence: float = math.nan
+    """The probability of the value."""
+    rule: Rule | None = None
+    """The rule that decided; for a sum or a collection, the first that holds."""
+    guessed: bool = False
+    probabilities: Mapping[str, float] = {}
+    risk: float = math.nan
+    low: float = math.nan
+    high: float = math.nan
+    """The ends of the 80% interval."""
+
+
+class _Ballot(NamedTuple):
+    """What the scenarios say of the classes, each by its chance."""
+
+    probabilities: dict[str, float]
+    """That the goal really is each class."""
+    votes: dict[str, float]
+    """That the rules conclude it."""
+    left_open: float
+    """That they conclude nothing."""
+    unmeasured: bool
+
+
+def _risk_by_formula(chosen: Chosen) -> float:
+    risk = chosen.stage.risk
+    assert risk is not None and risk.formula is not None
+    return clipped(evaluate(risk.formula.tree, chosen.facts.number), PROBABILITY)
+
+
+def _with_risk(by_evidence: dict[str, float], event: str, risk: float) -> dict[str, float]:
+    """The risk for its class. The other classes share the rest as the evidence has them."""
+    others = {value: chance for value, chance in by_evidence.items() if value != event}
+    if len(others) == 1:
+        others = dict.fromkeys(others, 1.0)
+    whole = sum(others.values()) or 1.0
+    return {value: risk if value == event else (1 - risk) * (others[value] / whole) for value in by_evidence}
+
+
+def _ballot(run: Run, stage: Stage) -> _Ballot:
+    probabilities, votes = dict.fromkeys(stage.classes, 0.0), dict.fromkeys(stage.classes, 0.0)
+    left_open, unmeasured = 0.0, False
+    for scenario, chosen in goal_in_scenarios(run):
+        assert isinstance(chosen, Chosen)
+        verdict = chosen.verdict
+        unmeasured = unmeasured or scenario.unmeasured or verdict.unmeasured
+        own = verdict.probabilities
+        if stage.risk and stage.risk.formula:
+            risk = _risk_by_formula(chosen)
+            # Without the formula's value, nothing says how likely the conclusion is.
+            if math.isnan(risk):
+                unmeasured = True
+            else:
+                own = _with_risk(own, stage.risk.value, risk)
+        for value, probability in own.items():
+            probabilities[value] += scenario.chance * probability
+        for rule, weight in verdict.weights:
+            votes[rule.value] += scenario.chance * weight
+        if not verdict.weights:
+            left_open += scenario.chance
+    return _Ballot(probabilities, votes, left_open, unmeasured)
+
+
+def _guess(stage: Stage, ballot: _Ballot) -> str | None:
+    """The likeliest class, unless the rules conclude a risk by a cut of their own. A tie goes to the earlier rule's."""
+    risk = stage.risk
+    by_formula = risk is not None and risk.formula is not None
+    figures = ballot.votes if by_formula else ballot.probabilities
+    strengths = {value: round(figure, TIE_DECIMALS) for value, figure in figures.items()}
+    if risk is not None and risk.cut is not None:
+        strengths[risk.value] = math.inf if ballot.probabilities[risk.value] >= risk.cut else -math.inf
+    in_order = dict.fromkeys([*(rule.value for rule in stage.rules), *stage.classes])
+    guess = max(in_order, key=lambda value: strengths[value])
+    # Scenarios in which nothing is concluded must not outweigh the guess.
+    support = max(ballot.votes[guess], figures[guess])
+    return guess if ballot.left_open == 0 or support > ballot.left_open else None
+
+
+def _class_outcome(run: Run, chosen: Chosen) -> Outcome:
+    stage, verdict = chosen.stage, chosen.verdict
+    ballot = _ballot(run, stage)
+    value = None
+    if verdict.agreed:
+        value = verdict.possible[0].value
+    elif verdict.candidates.rules:
+        value = _guess(stage, ballot)
+    guessed = value is not None and not verdict.agreed
+    if ballot.unmeasured:
+        return Outcome(value, rule=verdict.rule, guessed=guessed)
+    probabilities = {name: min(chance, 1.0) for name, chance in ballot.probabilities.items()}
+    risk = math.nan
+    if stage.risk and (value is not None or stage.risk.formula):
+        risk = probabilities[stage.risk.value]
+    if value is None:
+        return Outcome(None, risk=risk)
+    return Outcome(value, probabilities[value], verdict.rule, guessed, probabilities, risk)
+
+
+def _estimate_over_scenarios(run: Run, top: Chosen | Summed) -> Estimate:
+    """A guess is the mean over the scenarios. A known number is as sure as the scenarios that give it too."""
+    known = top.fact.number
+    share = mean = square = confidence = 0.0
+    for scenario, result in goal_in_scenarios(run):
+        assert not isinstance(result, Collected)
+        estimate = result.estimate
+        if scenario.unmeasured:
+            confidence = math.nan
+        if math.isnan(estimate.number):
+            continue
+        share += scenario.chance
+        mean += scenario.chance * estimate.number
+        square += scenario.chance * (estimate.number * estimate.number + estimate.variance)
+        if abs(estimate.number - known) <= RELATIVE_SLACK * abs(known):
+            confidence += scenario.chance * estimate.confidence
+    reach = None if math.isnan(top.estimate.number) else top.estimate.reach
+    if not math.isnan(known):
+        return Estimate(known, 0.0, clipped(confidence, PROBABILITY), reach)
+    has_candidates = isinstance(top, Summed) or top.verdict.candidates.rules
+    if not has_candidates or share <= 0.5:
+        return Estimate(math.nan)
+    mean /= share
+    return Estimate(mean, max(square / share - mean * mean, 0.0), math.nan, reach)
+
+
+def _interval(run: Run, top: Chosen | Summed, estimate: Estimate) -> tuple[float, float]:
+    """The 80% interval, widened by the variance of a guess."""
+    number = estimate.number
+
+    def number_of(name: str) -> float:
+        return number if name == top.stage.name else run.facts.number(name)
+
+    if top.stage.interval:
+        below, above = (evaluate(formula.tree, number_of) - number for formula in top.stage.interval)
+    else:
+        below, above = estimate.reach or (math.nan, math.nan)
+    widening = DEVIATIONS_FOR_80_PERCENT**2 * estimate.variance
+    low = number - math.sqrt(below * below + widening)
+    high = number + math.sqrt(above * above + widening)
+    return shown(clipped(low, top.attribute.clip)), shown(clipped(high, top.attribute.clip))
+
+
+def _number_outcome(run: Run, top: Chosen | Summed) -> Outcome:
+    estimate = _estimate_over_scenarios(run, top) if run.reasoner.goal.uncertain else top.estimate
+    if math.isnan(estimate.number):
+        return Outcome(None)
+    low, high = _interval(run, top, estimate)
+    if math.isnan(top.fact.number):
+        return Outcome(shown(estimate.number), guessed=True, low=low, high=high)
+    rule = top.first_rule if isinstance(top, Summed) else top.verdict.rule
+    return Outcome(shown(estimate.number), estimate.confidence, rule, low=low, high=high)
+
+
+def _collected_outcome(run: Run, top: Collected) -> Outcome:
+    chances = dict.fromkeys(top.stage.classes, 0.0)
+    for scenario, collected in goal_in_scenarios(run):
+        assert isinstance(collected, Collected)
+        for value in chances:
+            chances[value] += math.nan if scenario.unmeasured else scenario.chance * collected.confidence(value)
+    probabilities, listed = {}, []
+    for value, state in top.members.items():
+        chance = clipped(chances[value], PROBABILITY)
+        if state == YES or (state != NO and chance > 0.5):
+            listed.append(value)
+        # The evidence does not say how likely an undecided rule is to hold.
+        if not math.isnan(chance) and not (is_open(state) and chance == 0):
+            probabilities[value] = chance
+    if not listed:
+        return Outcome(None, probabilities=probabilities)
+
+    def rank(value: str) -> tuple[float, int]:
+        return -round(probabilities.get(value, 1.0), TIE_DECIMALS), top.first_rule(value).position
+
+    listed.sort(key=rank)
+    guessed = any(top.members[value] != YES for value in listed)
+    rule = None if guessed else top.first_rule(listed[0])
+    return Outcome(tuple(listed), probabilities.get(listed[0], math.nan), rule, guessed, probabilities)
+
+
+def outcome_of(run: Run) -> Outcome:
+    """The goal's own outcome."""
+    top = run.top
+    if isinstance(top, Collected):
+        return _collected_outcome(run, top)
+    if isinstance(top, Chosen) and not top.attribute.calculated:
+        return _class_outcome(run, top)
+    return _number_outcome(run, top)
+
+
+def conclude(reasoner: Reasoner, answers: Answers) -> Outcome:
+    """The outcome of a case. Its risk is the goal's, or else that of a sub-goal which has one."""
+    outcome = outcome_of(reasoner.run(answers))
+    if reasoner.for_risk is None:
+        return outcome
+    return outcome._replace(risk=conclude(reasoner.for_risk, answers).risk)
