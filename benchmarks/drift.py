@@ -17,8 +17,8 @@ import polars as pl
 
 import induce
 from induce.api.rules import score_data
-from induce.infer.domain import TRUE
-from induce.infer.engine import Engine
+from induce.engine.prepared import Engine
+from induce.engine.reference.conditions import TRUE
 
 MOST_ROWS = 8000
 SHARES_LEARNED = (0.5, 0.15, 0.8)
@@ -36,7 +36,7 @@ def with_another_policy(rules: induce.Rules, cases: pl.DataFrame) -> pl.DataFram
     if not list(kb.conditions()):
         return None
     if any(map(kb.is_summed, kb.rules_for)):
-        rows = scores.run.facts.all_of(next(it for it in kb.rules if it.conditions).conditions).grades == TRUE
+        rows = scores.run.truths(next(it for it in kb.rules if it.conditions)) == TRUE
     else:
         rows = scores.rules == np.argsort(-np.bincount(scores.rules + 1, minlength=3)[1:], stable=True)[1]
     if scores.numbers is not None:

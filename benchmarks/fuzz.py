@@ -14,12 +14,11 @@ import polars  # noqa: F401  (loaded first, so that it is not instrumented)
 from timing import ROOT, SHARED
 
 with atheris.instrument_imports(include=["induce"]):
+    from induce.engine.consultation import Consultation
     from induce.errors import InduceError
     from induce.fuzzy.reader import parse_fcl
     from induce.genetic.tsplib import read_problem
     from induce.importing.importer import import_tables
-    from induce.infer.consultation import Consultation
-    from induce.infer.verdicts import verdict
     from induce.kb.formats.json import kb_json, parse_json_kb
     from induce.kb.parser import parse_kb
     from induce.kb.storage import stored_in
@@ -58,7 +57,7 @@ def kb(text):
     while question := session.question:
         session.why()
         session.give(question.attribute, question.choices[0] if question.choices else EXAMPLE_ANSWERS[question.kind])
-    assert verdict(session) and session.how()
+    assert session.verdict() and session.how()
 
 
 def sheet(text):

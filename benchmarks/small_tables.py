@@ -15,7 +15,7 @@ from statistics import fmean, geometric_mean
 import numpy as np
 from timing import SHARED
 
-from induce.infer.engine import Engine
+from induce.engine.prepared import Engine
 from induce.learn.building import build_model
 from induce.learn.settings import Settings
 from induce.learn.source import score_table

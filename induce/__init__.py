@@ -33,8 +33,8 @@ if TYPE_CHECKING:
     from induce.api.searches import measure_tour as measure_tour
     from induce.api.searches import minimise as minimise
     from induce.api.searches import select_attributes as select_attributes
-    from induce.errors import InduceError as InduceError
     from induce.engine.consultation import Consultation as Consultation
+    from induce.errors import InduceError as InduceError
     from induce.tables.table import ReadOptions as ReadOptions
 
 _NAMES = {

@@ -9,12 +9,13 @@ from pathlib import Path
 import pytest
 
 PACKAGE = Path(__file__).resolve().parent.parent / "induce"
-FOR_RULES = {"tables", "kb", "infer"}
+FOR_RULES = {"tables", "kb", "infer", "engine"}
 LEARNING = FOR_RULES | {"learn", "assess"}
 MAY_IMPORT = {
     "tables": set(),
     "kb": set(),
     "infer": {"tables", "kb"},
+    "engine": {"tables", "kb", "infer"},
     "learn": FOR_RULES,
     "assess": FOR_RULES | {"learn", "verify"},
     "report": LEARNING | {"upkeep", "verify"},

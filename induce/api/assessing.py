@@ -8,7 +8,7 @@ from induce.api.arguments import PLAIN_READING, table_in, warn, with_target
 from induce.api.frames import sheet_of, text_of
 from induce.assess.comparing import Evaluation, compare
 from induce.assess.saved import Assessment, assess, engine_for
-from induce.infer.cases import wanted_columns
+from induce.engine.batch.cases import wanted_columns
 from induce.kb.model import KnowledgeBase
 from induce.learn.settings import Settings
 from induce.neural.trial import OTHER_METHODS

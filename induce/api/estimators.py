@@ -10,9 +10,9 @@ import polars as pl
 
 from induce.api.frames import is_pandas, sheet_of, text_of
 from induce.api.rules import learn_from, score_data
+from induce.engine.batch.scores import Scores
+from induce.engine.prepared import Engine
 from induce.errors import missing_extra
-from induce.infer.engine import Engine
-from induce.infer.outcomes import Scores
 from induce.learn.settings import Settings
 from induce.tables.table import Array, Column, ReadOptions
 from induce.tables.typing import table_of
@@ -107,7 +107,7 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
     def _scores(self, X: Any) -> Scores:
         check_is_fitted(self)
         engine = Engine(self.rules_.kb)
-        numbers = tuple(name for name in engine.inputs if engine.domains[name].kind is Kind.NUMBER)
+        numbers = tuple(name for name in engine.inputs if engine.kind(name) is Kind.NUMBER)
         return score_data([engine], self._frame(X, is_fitting=False), ReadOptions(numeric=numbers))[0].scores
 
 

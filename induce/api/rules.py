@@ -12,14 +12,14 @@ from induce.api.arguments import PLAIN_READING, Path, path_or_sheet, table_in, w
 from induce.api.arguments import InduceWarning as InduceWarning
 from induce.api.frames import class_type_of, like, sheet_of, text_of, with_class_type
 from induce.assess.watching import weight_columns
+from induce.engine.batch.cases import Cases, score_goals, wanted_columns
+from induce.engine.batch.results import result_columns
+from induce.engine.consultation import Answer, Consultation
+from induce.engine.prepared import Engine, engines_for
 from induce.errors import InduceError
 from induce.export.targets import exported, options_for
 from induce.files import replacing
 from induce.importing.remarks import remarks_on
-from induce.infer.cases import Cases, score_goals, wanted_columns
-from induce.engine.consultation import Answer, Consultation
-from induce.infer.engine import Engine, engines_for
-from induce.infer.results import result_columns
 from induce.kb.model import KnowledgeBase
 from induce.kb.storage import Stored, open_kb, stored_in_text, text_for
 from induce.learn.building import build_model

@@ -7,7 +7,7 @@ differ in a single column, even where the columns hang together, and copying doe
 
 import numpy as np
 
-from induce.infer.grouping import group_rows
+from induce.engine.batch.grouping import group_rows
 from induce.tables.table import Array, Table
 
 _FEW_TWINS = 0.5

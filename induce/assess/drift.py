@@ -14,7 +14,8 @@ import numpy as np
 from induce.assess.evidence import Learned, Origin
 from induce.assess.rounding import figure
 from induce.assess.tallies import Outcomes, Tallies
-from induce.infer.wording import condition_words, percent, range_words
+from induce.engine.compiling.words import condition_words, range_words
+from induce.engine.reference.wording import percent
 from induce.kb.model import Rule
 from induce.tables.association import deviances
 from induce.words import listing, quoted

@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
 
-from induce.infer.engine import Engine
+from induce.engine.prepared import Engine
 from induce.kb.model import KnowledgeBase
 from induce.kb.record import LIST, REMOVED, RULES, Record, rule_fingerprint
 from induce.learn.record import history

@@ -1,7 +1,7 @@
 """The rows that rules were learned from, going by their evidence alone: how the rules did, and how to know them."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -9,8 +9,10 @@ from induce.assess.evidence import Learned, learned_part
 from induce.assess.measures import Measures, Predictions, Rows
 from induce.assess.tallies import Outcomes, Tallies
 from induce.assess.validation import MOST_CLASSES_WITH_CHANCES
-from induce.infer.deciding.choice import Choice
-from induce.infer.engine import Engine
+from induce.engine.compiling.classes import ClassTable
+from induce.engine.prepared import Engine
+from induce.kb.model import Rule
+from induce.tables.table import Array
 
 _TOO_CLOSE = 0.1
 """In standard deviations. Another sample comes this near to a figure of the evidence one time in twelve."""
@@ -50,16 +52,22 @@ def measures_from_evidence(engine: Engine) -> tuple[Measures, Measures] | None:
     learned = learned_part(engine)
     if not learned or engine.goal not in learned.origins or not learned.origins[engine.goal].whole:
         return None
-    stage, usable = learned.engine.top, learned.origins[engine.goal].usable
-    if not isinstance(stage, Choice) or stage.calculated or len(stage.chances.classes) > MOST_CLASSES_WITH_CHANCES:
+    kb, stage = learned.engine.kb, learned.engine.top
+    if stage.method != "first match" or not 0 < len(stage.classes) <= MOST_CLASSES_WITH_CHANCES:
         return None
-    classes, risk, counts = stage.chances.classes, stage.chances.risk, stage.chances.counts[usable]
-    if not counts.any() or not np.isclose(counts.sum(), sum(stage.rules[at].votes.decided for at in usable), 1e-3):
+    classes, risk, table = stage.classes, stage.risk, ClassTable(kb, stage.name)
+    usable = [table.rules[at] for at in learned.origins[engine.goal].usable]
+
+    def by_rule_and_class(figures_of: Callable[[Rule], dict[str, float]]) -> Array:
+        return np.array([[figures.get(value, 0.0) for value in classes] for figures in map(figures_of, usable)])
+
+    counts = by_rule_and_class(table.counts)
+    if not counts.any() or not np.isclose(counts.sum(), sum(rule.votes.decided for rule in usable), 1e-3):
         return None
     places, actual = counts.nonzero()
     rows = Rows(actual, classes, counts[places, actual], np.zeros(len(actual), int), np.arange(len(actual)), True)
-    predicted = np.array([classes.index(stage.rules[at].value) for at in usable])[places]
-    chances = stage.chances.table[usable][places] if risk and not risk.formula else None
+    predicted = np.array([classes.index(rule.value) for rule in usable])[places]
+    chances = by_rule_and_class(table.probabilities)[places] if risk and not risk.formula else None
     event = classes.index(risk.value) if risk and chances is not None else None
     commonest = np.full(len(actual), counts.sum(0).argmax())
     return Measures(rows, Predictions(predicted, chances), event), Measures(rows, Predictions(commonest))

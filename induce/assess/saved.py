@@ -14,9 +14,9 @@ from induce.assess.recorded import is_learned_from
 from induce.assess.tallies import Outcomes, Tallies, summed, tally
 from induce.assess.validation import baseline, predictions_of
 from induce.assess.watching import learned_tallies, weights_in
+from induce.engine.batch.cases import score_sheet
+from induce.engine.prepared import Engine
 from induce.errors import InduceError
-from induce.infer.cases import score_sheet
-from induce.infer.engine import Engine
 from induce.kb.model import KnowledgeBase, Rule
 from induce.notices import Found, Notice, RowsSkipped, merged
 from induce.tables.matching import unseen_values

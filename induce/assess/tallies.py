@@ -5,11 +5,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from induce.infer.deciding.choice import Chosen
-from induce.infer.deciding.total import Added
-from induce.infer.domain import TRUE, UNDECIDED, UNKNOWN
-from induce.infer.engine import Run
-from induce.infer.outcomes import Scores
+from induce.engine.batch.running import BatchRun
+from induce.engine.batch.scores import Scores
+from induce.engine.batch.stages import ChosenRows, SummedRows
+from induce.engine.reference.conditions import TRUE, UNDECIDED
 from induce.tables.table import Array, Column
 
 
@@ -81,27 +80,29 @@ def _outcomes_by_row(scores: Scores, actual: Column, right: Array | None) -> Out
     return Outcomes(*(np.where(judged & np.isfinite(it), it, 0) for it in (judged, right, errors, squares)))
 
 
-def _of_first_rules(chosen: Chosen, weights: Array, outcomes: Array) -> RuleTallies:
+def _of_first_rules(chosen: ChosenRows, weights: Array, outcomes: Array) -> RuleTallies:
     size = len(chosen.stage.rules)
     places = chosen.rules % (size + 1)
     taken, *totals = (np.bincount(places, it, size + 1)[:size] for it in (weights, *outcomes))
     return RuleTallies(taken, np.full(size, taken.sum()), np.zeros((size, 3)), np.reshape(totals, (-1, size)).T)
 
 
-def _of_every_rule(run: Run, name: str, weights: Array, outcomes: Array) -> Iterator[tuple[Any, ...]]:
+def _of_every_rule(run: BatchRun, name: str, weights: Array, outcomes: Array) -> Iterator[tuple[Any, ...]]:
     result = run.results[name]
     for position, rule in enumerate(run.engine.kb.rules_for[name]):
-        grades = run.facts.all_of(rule.conditions).grades
+        grades = run.truths(rule)
         holds, known = grades == TRUE, grades != UNDECIDED
-        amounts = result.amount(position) if isinstance(result, Added) else np.zeros(len(weights))
+        amounts = (
+            result.amounts(result.stage.rules[position]) if isinstance(result, SummedRows) else np.zeros(len(weights))
+        )
         has_amount = holds & np.isfinite(amounts)
         sums = [weights[has_amount] @ amounts[has_amount] ** power for power in range(3)]
         yield weights @ holds, weights @ known, sums, outcomes @ holds
 
 
-def _of_input(run: Run, name: str, column: Column, weights: Array) -> InputTallies:
+def _of_input(run: BatchRun, name: str, column: Column, weights: Array) -> InputTallies:
     kb, numbers = run.engine.kb, column.as_numbers()
-    blank = float(weights @ (run.facts.given.get(name, run.facts[name]).codes == UNKNOWN))
+    blank = float(weights @ run.is_blank(name))
     bounds = [test.bound for test in kb.attributes[name].tests if test.compares and not test.formula]
     ends = kb.clips[name][:2] if name in kb.clips else (min(bounds), max(bounds)) if bounds else None
     if ends is None or not numbers.ordered:
@@ -119,7 +120,7 @@ def tally(
         outcomes = np.multiply(by_row, weights)
         rules = {
             name: _of_first_rules(result, weights, outcomes)
-            if isinstance(result, Chosen)
+            if isinstance(result, ChosenRows)
             else RuleTallies(*map(np.array, zip(*_of_every_rule(run, name, weights, outcomes), strict=True)))
             for name, result in run.results.items()
         }

@@ -8,12 +8,13 @@ import numpy as np
 
 from induce.assess.copies import case_lines
 from induce.assess.measures import Measures, Predictions, Rows
+from induce.engine.batch.questions import count_questions
+from induce.engine.batch.scores import Scores
+from induce.engine.prepared import Engine
 from induce.errors import InduceError, option
-from induce.infer.engine import Engine
-from induce.infer.outcomes import Scores
-from induce.infer.scoring import answers_from, count_questions, score
 from induce.learn.building import build_model, settled
 from induce.learn.settings import Progress, Settings, unwatched
+from induce.learn.source import score_table
 from induce.learn.weights import class_sizes, row_weights
 from induce.tables.table import Array, Column, Table
 from induce.values import Kind
@@ -68,9 +69,9 @@ def rule_learner(whole: Table, settings: Settings, *, with_questions: bool = Tru
     def attempt(train: Table, test: Table, progress: Progress) -> Attempt:
         kb = build_model(train, settings, progress).kb
         engine = Engine(kb, target_of(train).name)
-        answers = answers_from(engine, {column.name: column for column in test.attributes}, len(test))
-        predictions = predictions_of(score(engine, answers, len(test)), target_of(test).values)
-        questions = float(count_questions(engine, answers, len(test)) @ row_weights(test)) if with_questions else None
+        scores = score_table(engine, test)
+        predictions = predictions_of(scores, target_of(test).values)
+        questions = float(count_questions(scores.run) @ row_weights(test)) if with_questions else None
         return Attempt(predictions, kb.rule_count, sum(1 for _ in kb.conditions()), questions)
 
     return attempt

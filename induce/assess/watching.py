@@ -9,10 +9,10 @@ import numpy as np
 from induce.assess.drift import Drift, drift_in
 from induce.assess.evidence import Learned, learned_part
 from induce.assess.tallies import Tallies, summed, tally
+from induce.engine.batch.cases import Cases
+from induce.engine.batch.scoring import score_columns
+from induce.engine.prepared import Engine
 from induce.errors import InduceError
-from induce.infer.cases import Cases
-from induce.infer.engine import Engine
-from induce.infer.scoring import score_columns
 from induce.learn.record import history
 from induce.notices import Notice
 from induce.tables.matching import find_columns

@@ -8,7 +8,7 @@ import click
 
 from induce.cli import streams
 from induce.cli.options import FILE, goal_option, json_option, output_options, proof_effort_option, table_options
-from induce.infer.engine import Engine
+from induce.engine.prepared import Engine
 from induce.kb.storage import open_kb
 from induce.tables.reading import input_paths, read_sheet
 from induce.tables.table import ReadOptions

@@ -12,11 +12,10 @@ import click
 from induce.cli import streams
 from induce.cli.interview import Abandoned, discuss, interview
 from induce.cli.options import FILE, goal_option, json_option, output_options, table_options
+from induce.engine.consultation import Consultation
 from induce.errors import InduceError
 from induce.files import STANDARD_STREAM, decode, read_bytes, source_name
 from induce.importing.remarks import remarks_on
-from induce.engine.consultation import Consultation
-from induce.infer.verdicts import result_facts, verdict
 from induce.kb.parser import MAX_KB_BYTES
 from induce.kb.storage import Stored, find_kb, stored_in
 from induce.tables.formats import BY_EXTENSION
@@ -76,7 +75,7 @@ def _past_cases(session: Consultation, table: "Table | None") -> list[str]:
         return []
     from induce.learn.source import score_table
 
-    rows = score_table(session.engine, table).rules == session.engine.top.rules.index(rule)
+    rows = score_table(session.engine, table).rules == session.engine.compiled[rule].position
     agree = table.classes.data == table.classes.values.index(rule.value)
     groups = (
         ("Past cases like this", table.lines[rows & agree]),
@@ -175,8 +174,8 @@ def consult(
         streams.say()
         for name in goals:
             session.pursue(name)
-            results[name] = result_facts(session)
-            tell(verdict(session) + _past_cases(session, table))
+            results[name] = session.result_facts()
+            tell(session.verdict() + _past_cases(session, table))
 
     try:
         conclude()
@@ -192,7 +191,7 @@ def consult(
     if as_json and results:
         streams.write_json(results[goals[0]] | ({"goals": list(results.values())} if len(goals) > 1 else {}), output)
     elif as_json:
-        streams.write_json(result_facts(session, abandoned=True), output)
+        streams.write_json(session.result_facts(abandoned=True), output)
     elif output and results:
         streams.write_lines(transcript, output)
     ctx.exit(0 if results and all(result["value"] not in (None, []) for result in results.values()) else 1)

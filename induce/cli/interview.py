@@ -5,10 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 
 from induce.cli import keyboard, streams
 from induce.cli.replies import SOMETHING_ELSE, Reply, Word, is_numbered, menu_of, understand
-from induce.errors import InduceError, option
-from induce.infer import explanations
 from induce.engine.consultation import Consultation
-from induce.infer.prompts import Prompt
+from induce.engine.prompts import Prompt
+from induce.errors import InduceError, option
 from induce.tables.table import ReadOptions
 from induce.words import count, fold, listing
 
@@ -62,7 +61,7 @@ def _ask(session: Consultation, prompt: Prompt) -> Reply | None:
             raise Abandoned("Stopped without a conclusion.")
         if reply is Word.BACK:
             return None
-        streams.show(_HELP if reply is Word.HELP else "\n".join(map(str, explanations.why(session, prompt))))
+        streams.show(_HELP if reply is Word.HELP else "\n".join(session.why() if prompt == session.question else []))
 
 
 def _go_back(session: Consultation) -> bool:
@@ -156,7 +155,7 @@ def discuss(
                 tell([line for _ in _each_goal(session, goals) for line in session.how()])
             elif words.startswith("why not"):
                 for _ in _each_goal(session, goals):
-                    if explanations.conclusion_named(session, rest):
+                    if session.conclusion_named(rest):
                         break
                 tell(session.why_not(rest))
             elif words.startswith("should be"):

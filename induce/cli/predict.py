@@ -9,12 +9,12 @@ import click
 
 from induce.cli import streams
 from induce.cli.options import FILE, goal_option, output_options, table_options
+from induce.engine.batch.cases import wanted_columns
+from induce.engine.batch.results import as_people_write, result_columns
+from induce.engine.prepared import Engine, engines_for
 from induce.errors import InduceError
 from induce.files import STANDARD_STREAM
 from induce.importing.remarks import remarks_on
-from induce.infer.cases import wanted_columns
-from induce.infer.engine import Engine, engines_for
-from induce.infer.results import as_people_write, result_columns
 from induce.kb.storage import find_kb, open_kb
 from induce.sources.scoring import Scoring
 from induce.tables.reading import input_paths

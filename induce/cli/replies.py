@@ -3,8 +3,8 @@
 from enum import Enum
 from typing import NamedTuple
 
+from induce.engine.prompts import Prompt
 from induce.errors import InduceError
-from induce.infer.prompts import Prompt
 from induce.same_value import same_value
 from induce.values import Kind, parse_number
 from induce.words import Matcher, fold, listing, nearest, quoted

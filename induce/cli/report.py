@@ -4,8 +4,8 @@ import click
 
 from induce.cli import streams
 from induce.cli.options import FILE, goal_option, output_options, table_options
+from induce.engine.batch.cases import wanted_columns
 from induce.files import STANDARD_STREAM
-from induce.infer.cases import wanted_columns
 from induce.kb.storage import open_kb
 from induce.report import page
 from induce.tables.reading import input_paths, read_sheet

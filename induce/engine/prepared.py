@@ -4,6 +4,7 @@ import math
 from functools import cached_property
 from typing import NamedTuple
 
+from induce.engine import program
 from induce.engine.compiling import compile_goals
 from induce.engine.reference import outcomes
 from induce.engine.reference.inference import Reasoner
@@ -47,6 +48,12 @@ class Engine:
     @cached_property
     def reasoner(self) -> Reasoner:
         return Reasoner(self.program, self.goal)
+
+    @cached_property
+    def compiled(self) -> dict[Rule, program.Rule]:
+        """The program's rule for each of the base's."""
+        stages = self.stages.values()
+        return {own: rule for it in stages for own, rule in zip(self.kb.rules_for[it.name], it.rules, strict=True)}
 
     def kind(self, name: str) -> Kind:
         return self.kb.attributes[name].kind

@@ -250,3 +250,9 @@ def accuracy_of(rule: Rule) -> float:
     if rule.evidence is None:
         return 1.0
     return rule.evidence.right / (rule.evidence.rows or 1)
+
+
+def names_of(rule: Rule) -> list[str]:
+    """Every attribute that a rule needs."""
+    names = [name for test in rule.tests for name in test.names]
+    return list(dict.fromkeys([*names, *(rule.formula.names if rule.formula else ())]))

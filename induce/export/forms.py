@@ -3,10 +3,8 @@
 from collections.abc import Collection, Iterator
 from enum import Enum
 
+from induce.engine.program import Attribute, Goal, Program, Stage, names_of
 from induce.errors import InduceError
-from induce.infer.engine import Engine
-from induce.kb.formula import Number
-from induce.values import Kind
 from induce.words import listing, quoted
 
 
@@ -24,53 +22,62 @@ class Form(Enum):
     TIME = "a time"
 
 
-def _circles(engine: Engine) -> Iterator[str]:
-    closing = [
-        rule.label
-        for name, stage in engine.stages.items()
-        for rule in stage.rules
-        if any(engine.place.get(other, -1) >= engine.place[name] for other in rule.names)
-    ]
-    if engine.circular:
-        yield (
-            f"working out {listing(map(quoted, sorted(engine.circular)))} leads back to it"
-            f"{f' in rule {listing(closing)}' if closing else ''}; induce check shows the whole circle"
-        )
+def _circles(program: Program, goal: Goal) -> Iterator[str]:
+    if not goal.circular:
+        return
+    place = {name: at for at, name in enumerate(goal.order)}
+    closing = []
+    for name in goal.order:
+        for rule in program.stages[name].rules:
+            if any(place.get(other, -1) >= place[name] for other in names_of(rule)):
+                closing.append(rule.label)
+    where = f" in rule {listing(closing)}" if closing else ""
+    names = listing(map(quoted, goal.circular))
+    yield f"working out {names} leads back to it{where}; induce check shows the whole circle"
 
 
-def forms_used(engine: Engine) -> Iterator[tuple[Form, str]]:
-    """Each use of a form on the way to the engine's goal, with words that say where it is."""
-    kb = engine.kb
-    yield from ((Form.CIRCLE, place) for place in _circles(engine))
-    for name, stage in engine.stages.items():
-        for rule in stage.rules:
-            place = f"rule {rule.label} has one"
-            if kb.is_summed(name):
-                yield Form.SUM, f"rule {rule.label} adds to {quoted(name)}"
-            if any(test.formula for test in rule.conditions) or not isinstance(rule.formula, Number | None):
-                yield Form.FORMULA, place
-            elif rule.formula and not kb.is_summed(name):
-                yield Form.NUMBER, place
-        if name in kb.risks and kb.risks[name].formula:
-            yield Form.FORMULA, f"the Risk of {quoted(name)} has one"
-    if kb.is_summed(engine.goal):
-        yield Form.SUMMED_GOAL, f"{quoted(engine.goal)} is one"
-    declared: dict[Form, Collection[str]] = {
-        Form.COLLECT: kb.collected,
-        Form.RANGE: kb.ranges,
-        Form.CLIP: kb.clips,
-        Form.RISK: kb.risks,
-        Form.INTERVAL: kb.intervals,
+def _in_stage(stage: Stage) -> Iterator[tuple[Form, str]]:
+    for rule in stage.rules:
+        place = f"rule {rule.label} has one"
+        if stage.method == "sum":
+            yield Form.SUM, f"rule {rule.label} adds to {quoted(stage.name)}"
+        if any(test.formula for test in rule.tests) or (rule.formula and rule.constant is None):
+            yield Form.FORMULA, place
+        elif rule.formula and stage.method != "sum":
+            yield Form.NUMBER, place
+    if stage.risk and stage.risk.formula:
+        yield Form.FORMULA, f"the Risk of {quoted(stage.name)} has one"
+
+
+def _declared_for(attribute: Attribute, stage: Stage | None) -> Iterator[tuple[Form, str]]:
+    declared = {
+        Form.COLLECT: stage and stage.method == "collection",
+        Form.RANGE: attribute.range,
+        Form.CLIP: attribute.clip,
+        Form.RISK: stage and stage.risk,
+        Form.INTERVAL: stage and stage.interval,
     }
-    for name, domain in engine.domains.items():
-        yield from ((form, f"it is given for {quoted(name)}") for form, names in declared.items() if name in names)
-        if domain.kind is Kind.TIME:
-            yield Form.TIME, f"{quoted(name)} is one"
+    yield from ((form, f"it is given for {quoted(attribute.name)}") for form, is_used in declared.items() if is_used)
+    if attribute.kind == "time":
+        yield Form.TIME, f"{quoted(attribute.name)} is one"
 
 
-def refuse_other_forms(engine: Engine, target: str, forms: Collection[Form]) -> None:
+def forms_used(program: Program) -> Iterator[tuple[Form, str]]:
+    """Each use of a form, with words that say where it is."""
+    for name in program.wanted:
+        yield from ((Form.CIRCLE, place) for place in _circles(program, program.goals[name]))
+    for stage in program.stages.values():
+        yield from _in_stage(stage)
+    for name in program.wanted:
+        if program.stages[name].method == "sum":
+            yield Form.SUMMED_GOAL, f"{quoted(name)} is one"
+    for name, attribute in program.attributes.items():
+        yield from _declared_for(attribute, program.stages.get(name))
+
+
+def refuse_other_forms(program: Program, target: str, forms: Collection[Form]) -> None:
     places: dict[Form, str] = {}
-    for form, place in forms_used(engine):
+    for form, place in forms_used(program):
         if form not in forms:
             places.setdefault(form, place)
     if Form.SUM in places:

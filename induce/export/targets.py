@@ -5,10 +5,10 @@ from collections.abc import Collection
 from importlib import import_module
 from typing import Any, NamedTuple
 
+from induce.engine.compiling import compile_base
 from induce.errors import InduceError, option
 from induce.export.forms import Form, refuse_other_forms
 from induce.export.options import FEWEST_BOXES, MOST_BOXES, ExportOptions
-from induce.infer.engine import engines_for
 from induce.kb.model import KnowledgeBase
 from induce.words import listing, quoted, suggestion
 
@@ -70,7 +70,6 @@ def exported(
     module, _, forms, _ = _target(target)
     goal = None if goal is None else kb.choose_goal(goal)
     if forms != EVERY_FORM:
-        for engine in engines_for(kb, goal):
-            refuse_other_forms(engine, target, forms)
+        refuse_other_forms(compile_base(kb, goal), target, forms)
     result: str | bytes = import_module(f"induce.export.{module}").render(kb, goal, options or ExportOptions())
     return result

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from induce.engine.prepared import Engine
 from induce.errors import InduceError, option
-from induce.infer.engine import Engine
 from induce.learn import tuning
 from induce.learn.deciding import class_costs
 from induce.learn.methods import METHODS, SHAPING_OPTIONS

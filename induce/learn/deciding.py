@@ -21,7 +21,7 @@ def class_costs(table: Table, settings: Settings) -> Array:
 def probabilities(counts: Array) -> Array:
     """For each row of counts by class, the probabilities, smoothed as the engine smooths a risk."""
     # Loaded here because an exact tree, which has no risks, should not wait for the engine.
-    from induce.infer.chances import PRIOR_ROWS
+    from induce.engine.compiling.classes import PRIOR_ROWS
 
     average = (counts.sum(0) + 1) / (counts.sum() + counts.shape[1])
     return np.asarray((counts + PRIOR_ROWS * average) / (counts.sum(1, keepdims=True) + PRIOR_ROWS))

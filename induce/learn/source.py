@@ -13,8 +13,8 @@ from induce.tables.shares import class_shares
 from induce.tables.table import Array, Table
 
 if TYPE_CHECKING:
-    from induce.infer.engine import Engine
-    from induce.infer.outcomes import Scores
+    from induce.engine.batch.scores import Scores
+    from induce.engine.prepared import Engine
 
 
 class Tally(NamedTuple):
@@ -55,7 +55,7 @@ def sample_of(table: Table, most_rows: int, rng: "np.random.Generator") -> Table
 
 def score_table(engine: "Engine", table: Table) -> "Scores":
     # An exact tree is never scored, and should not wait for the engine to load.
-    from induce.infer.scoring import score_columns
+    from induce.engine.batch.scoring import score_columns
 
     return score_columns(engine, {column.name: column for column in table.attributes}, len(table))
 
@@ -75,7 +75,7 @@ def _tally(engine: "Engine", table: Table) -> Tally:
 
 def tally_of(kb: KnowledgeBase, batches: Iterable[Table]) -> Tally:
     """`batches` must have one with some rows."""
-    from induce.infer.engine import Engine
+    from induce.engine.prepared import Engine
 
     engine = Engine(kb)
     return reduce(Tally.plus, (_tally(engine, table) for table in batches if len(table)))

@@ -6,8 +6,8 @@ import numpy as np
 
 from induce.assess import validation
 from induce.assess.measures import Measures
+from induce.engine.prepared import Engine
 from induce.errors import InduceError
-from induce.infer.engine import Engine
 from induce.learn import building
 from induce.learn.settings import Progress, Settings, unwatched
 from induce.learn.source import score_table

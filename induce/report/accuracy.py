@@ -8,7 +8,7 @@ import numpy as np
 from induce.assess.measures import Measures
 from induce.assess.rounding import figure, rows_text, share_text
 from induce.assess.text import NAMES, Grid, has_risks, lift_sentence, measured, risk_grid, value_text
-from induce.infer.chances import classes_of
+from induce.engine.compiling.classes import classes_of
 from induce.report.charts import Axis, line_chart, percent_axis, side_by_side
 from induce.report.gathering import Gathered
 from induce.report.markup import Content, Markup, paragraphs, table, tag

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from induce.assess.comparing import KeptTogether
 from induce.assess.rounding import share_text
 from induce.assess.text import Grid
-from induce.infer.cases import NoNumber
+from induce.engine.batch.cases import NoNumber
 from induce.learn.record import MEANING_OPTIONS, History
 from induce.learn.suspicions import GivesClassAway, SlipOfAClass
 from induce.notices import ColumnsUnused, Layout, Notice, ReadAs, RowsSkipped, TakenAsMissing, UnseenValues

@@ -6,8 +6,10 @@ from functools import partial
 import numpy as np
 
 from induce.assess.rounding import figure
-from induce.infer.arithmetic import evaluate
-from induce.infer.engine import Engine
+from induce.engine.batch.arithmetic import evaluate
+from induce.engine.compiling.formulas import tree_of
+from induce.engine.prepared import Engine
+from induce.engine.reference.facts import BLANK
 from induce.kb.formula import names_in
 from induce.kb.model import KnowledgeBase
 from induce.learn.sums.effects import Effect, effects
@@ -72,12 +74,12 @@ def risks_by_total(kb: KnowledgeBase, goal: str) -> tuple[str, list[tuple[float,
     formula = kb.risks[goal].formula if goal in kb.risks else None
     if formula is None or len(names := names_in(formula)) != 1 or not kb.is_summed(names[0]):
         return None
-    total = Engine(kb, names[0]).run({}, 1).top.fact  # type: ignore[union-attr]
-    assert total.low is not None and total.high is not None
-    if not 0 < total.high[0] - total.low[0] < _MOST_TOTALS:
+    engine = Engine(kb, names[0])
+    total = engine.reasoner.run(dict.fromkeys(engine.inputs, BLANK)).top.fact
+    if not 0 < total.high - total.low < _MOST_TOTALS:
         return None
-    totals = np.arange(np.ceil(total.low[0]), total.high[0] + 1 / 2)
-    risks = np.clip(evaluate(formula, lambda _: totals), 0, 1)
+    totals = np.arange(np.ceil(total.low), total.high + 1 / 2)
+    risks = np.clip(evaluate(tree_of(formula), lambda _: totals), 0, 1)
     return (
         (names[0], list(zip(totals.tolist(), risks.tolist(), strict=True)))
         if np.isfinite(risks).all() and len(totals)

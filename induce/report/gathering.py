@@ -7,8 +7,8 @@ from induce.assess.comparing import Evaluation, compare
 from induce.assess.measures import Measures
 from induce.assess.recorded import measures_from_evidence
 from induce.assess.saved import Assessment, RuleFigures, assess, rule_figures
+from induce.engine.prepared import Engine
 from induce.errors import InduceError
-from induce.infer.engine import Engine
 from induce.kb.record import rule_fingerprint
 from induce.learn.building import build_model
 from induce.learn.record import History, history

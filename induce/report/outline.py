@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from induce.assess.rounding import share_text
 from induce.assess.saved import RuleFigures
-from induce.infer.wording import condition_words
+from induce.engine.compiling.words import condition_words
 from induce.kb.formula import Number
 from induce.kb.model import Amount, Condition, Rule
 from induce.kb.writer import condition_text

@@ -6,8 +6,8 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from induce.assess.text import drift_verdict
+from induce.engine.prepared import Engine
 from induce.errors import InduceError, option
-from induce.infer.engine import Engine
 from induce.kb.model import KnowledgeBase
 from induce.learn.settings import Progress, unwatched
 from induce.report.accuracy import accuracy_parts, headline, standing

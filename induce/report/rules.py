@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from induce.assess.rounding import rows_text, share_text
 from induce.assess.saved import RuleFigures
 from induce.assess.text import Grid
-from induce.infer.chances import Chances
-from induce.infer.engine import Engine
-from induce.infer.wording import percent, range_words, result_words, say
+from induce.engine.compiling.words import range_words, result_words
+from induce.engine.prepared import Engine
+from induce.engine.reference.wording import percent, say
 from induce.kb.formula import Number
 from induce.kb.model import KnowledgeBase, Rule
 from induce.kb.writer import formula_text
@@ -51,11 +51,10 @@ def _how_to_read(kb: KnowledgeBase, name: str) -> str:
 
 
 def _risks(engine: Engine, name: str) -> list[str]:
-    chances = Chances(engine.kb, name, engine.domains)
-    if not chances.risk or chances.risk.formula:
+    rules, risk = engine.stages[name].rules, engine.stages[name].risk
+    if not risk or risk.formula:
         return []
-    risks = chances.table[:, chances.classes.index(chances.risk.value)].tolist()
-    return ["-" if rule.unmeasured else percent(risk) for rule, risk in zip(chances.rules, risks, strict=True)]
+    return ["-" if rule.unmeasured else percent(rule.probabilities.get(risk.value, 0.0)) for rule in rules]
 
 
 def _have_ranges(rules: Sequence[RuleFigures]) -> bool:

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from induce.assess.watching import Watch
-from induce.infer.cases import Cases, score_goals
-from induce.infer.engine import Engine
+from induce.engine.batch.cases import Cases, score_goals
+from induce.engine.prepared import Engine
 from induce.notices import Found, Notice, merged
 from induce.tables.sheet import Sheet
 from induce.tables.table import ReadOptions

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from induce.engine.batch.stages import SummedRows
+from induce.engine.reference.conditions import TRUE
 from induce.errors import InduceError
-from induce.infer.deciding.total import Added
-from induce.infer.domain import TRUE
 from induce.kb.model import KnowledgeBase, Rule
 from induce.kb.record import DECLARATIONS, Record, rule_fingerprint
 from induce.learn.building import build_model
@@ -125,10 +125,10 @@ class EditedBase:
             return table
         kb = replace(with_rules(self.kb, [self.goal], rules), clips={}, risks={}, intervals={})
         run = scores_on(kb, self.goal, table).run
-        if isinstance(run.top, Added) and table.target:
-            rest = table.target.data - np.nan_to_num(run.top.estimate.numbers)
+        if isinstance(run.top, SummedRows) and table.target:
+            rest = table.target.data - np.nan_to_num(run.top.estimates.numbers)
             return replace(table, target=table.target._replace(data=rest))
-        taken = np.any([run.facts.all_of(rule.conditions).grades == TRUE for rule in rules], 0)
+        taken = np.any([run.truths(rule) == TRUE for rule in rules], 0)
         return table if taken.all() else with_rows(table, ~taken)
 
     def learn(self, table: Table, settings: Settings, progress: Progress = unwatched) -> Model:

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from induce.infer.engine import Engine
+from induce.engine.prepared import Engine
+from induce.engine.reference.conditions import holds_in
 from induce.kb.model import KnowledgeBase, Rule
 from induce.kb.record import LIST, REMOVED, RULES, Record, positions_of, rule_fingerprint
 from induce.learn.building import build_model
@@ -60,10 +61,11 @@ def _by_evidence(kb: KnowledgeBase, goal: str, table: Table, is_list: bool) -> s
 
 
 def _overlap(engine: Engine, one: Rule, other: Rule) -> bool:
-    tests = [test for test in (*one.conditions, *other.conditions) if not test.formula]
+    tests = [test for rule in (one, other) for test in engine.compiled[rule].tests if not test.formula]
     for name in {test.attribute for test in tests}:
-        holding = [engine.domains[name].holds(test) for test in tests if test.attribute == name]
-        if not np.logical_and.reduce(holding)[[0, *engine.domains[name].completions]].any():
+        own = [test for test in tests if test.attribute == name]
+        share_a_region = any(all(holds_in(test, region) for test in own) for region in engine.attributes[name].possible)
+        if not share_a_region and not all(test.if_blank for test in own):
             return False
     return True
 

@@ -6,9 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from induce.infer.deciding.total import Added
-from induce.infer.engine import Engine
-from induce.infer.outcomes import Scores
+from induce.engine.batch.scores import Scores
+from induce.engine.prepared import Engine
 from induce.kb.model import Evidence, KnowledgeBase, Rule
 from induce.learn.model import evidence_of, shown_count
 from induce.learn.source import score_table
@@ -48,8 +47,7 @@ def evidence_for(
     for table in filter(len, batches):
         scores, weights, target = score_table(engine, table), row_weights(table), table.target
         for name in names:
-            if isinstance(added := scores.run.results.get(name), Added):
-                add_amounts(amounts, added, weights)
+            add_amounts(amounts, scores.run, name, weights)
         if target and not kb.is_summed(goal):
             labels = _is_inside(rules, scores.rules, target.data) if target.ordered else target.data
             width, places = len(target.values) or 2, scores.rules % (len(rules) + 1)

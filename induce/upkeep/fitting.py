@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from induce.engine.compiling.goals import needed_for
 from induce.errors import InduceError, option
-from induce.infer.engine import needed_for
 from induce.kb.model import Attribute, KnowledgeBase, Rule
 from induce.same_value import value_finder
 from induce.tables.table import BLANK, Column, ReadOptions, Table, listed

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 
 import numpy as np
 
-from induce.infer.outcomes import Scores
+from induce.engine.batch.scores import Scores
 from induce.kb.model import KnowledgeBase
 from induce.learn.deciding import class_costs
 from induce.learn.settings import Progress, Settings

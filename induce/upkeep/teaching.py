@@ -7,9 +7,9 @@ from contextlib import suppress
 
 import numpy as np
 
+from induce.engine.consultation import Consultation
 from induce.errors import InduceError, option
 from induce.files import STANDARD_STREAM, decode, read_bytes, replacing
-from induce.engine.consultation import Consultation
 from induce.notices import Notice
 from induce.tables.matching import Expected, find_columns, match_columns
 from induce.tables.reading import sheet_from, source_of

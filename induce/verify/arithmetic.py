@@ -6,7 +6,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import reduce
 
-from induce.infer.arithmetic import SECONDS_A_UNIT
+from induce.engine.program import SECONDS_A_UNIT
 from induce.kb.formula import Formula, Name, Number
 from induce.values import Kind
 from induce.verify.terms import (
@@ -37,7 +37,7 @@ _OVERFLOWS = "is too large"
 
 def unit_of(kind: Kind) -> int:
     """The seconds in what a formula counts as 1."""
-    return SECONDS_A_UNIT.get(kind, 1)
+    return SECONDS_A_UNIT.get(kind.value, 1)
 
 
 def counted(value: float, kind: Kind) -> Fraction:

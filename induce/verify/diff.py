@@ -6,14 +6,14 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from induce.infer.outcomes import Outcome
+from induce.engine.prepared import NO_OUTCOME, Outcome
 from induce.kb.model import KnowledgeBase
 from induce.values import Kind
 from induce.verify.encoding import Encoding, Quantity, first_wins, has_evidence, rests_on_fallible, subgoals_first
 from induce.verify.findings import Example
 from induce.verify.inputs import inputs_of, is_yes_or_no, number_of, tested_for_unknown
 from induce.verify.prover import WORK, Prover
-from induce.verify.running import NO_OUTCOME, are_alike, outcome_of
+from induce.verify.running import are_alike, outcome_of
 from induce.verify.search import Search
 from induce.verify.solution import Solution
 from induce.verify.terms import FALSE, TRUE, Term, all_of, any_of, compare, constant, first_of, no, term, unlike

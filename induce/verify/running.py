@@ -4,17 +4,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from induce.infer.domain import TRUE
-from induce.infer.engine import Engine
-from induce.infer.outcomes import Outcome, Scores
-from induce.infer.scoring import score_columns
+from induce.engine.batch.scores import Scores
+from induce.engine.batch.scoring import score_columns
+from induce.engine.prepared import Engine, Outcome
+from induce.engine.reference.conditions import TRUE
 from induce.kb.model import Attribute, KnowledgeBase, Rule
 from induce.same_value import value_finder
 from induce.tables.table import BLANK, Array, Column
 from induce.values import Kind, parse_ordered, spell
 from induce.verify.findings import Example
 
-NO_OUTCOME = Outcome(None, 0.0, None, False, {})
 _DECIMALS_OF_A_RISK = 12
 """Past these, the order in which probabilities were added shows."""
 
@@ -43,7 +42,7 @@ def outcome_of(engine: Engine, case: Example) -> Outcome:
 
 
 def where_it_holds(rule: Rule, scores: Scores) -> Array:
-    holds: Array = scores.run.facts.all_of(rule.conditions).grades == TRUE
+    holds: Array = scores.run.truths(rule) == TRUE
     return holds
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import Generic, NamedTuple, TypeVar
 
-from induce.infer.engine import Engine
+from induce.engine.prepared import Engine
 from induce.kb.formula import Formula, names_in
 from induce.kb.model import Rule
 from induce.verify.encoding import Encoding, first_wins, inputs_for, rests_on_fallible, subgoals_first

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from induce.engine.batch.cases import actual_classes, score_sheet
+from induce.engine.batch.stages import ChosenRows
+from induce.engine.prepared import Engine
+from induce.engine.reference.wording import SEPARATOR
 from induce.errors import InduceError
-from induce.infer.cases import actual_classes, score_sheet
-from induce.infer.deciding.choice import Chosen
-from induce.infer.engine import Engine
-from induce.infer.outcomes import SEPARATOR
 from induce.kb.model import KnowledgeBase
 from induce.same_value import value_finder
 from induce.tables.sheet import Sheet
@@ -106,7 +106,7 @@ class Trial:
         kb, found = self.engine.kb, dict[str, Finding]()
         for name, result in self.scores.run.results.items():
             rules = kb.rules_for[name]
-            if isinstance(result, Chosen):
+            if isinstance(result, ChosenRows):
                 used = set(np.unique(result.rules).tolist())
                 unused, does = [rule for at, rule in enumerate(rules) if at not in used], "decides"
             else:

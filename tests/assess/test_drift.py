@@ -11,8 +11,8 @@ from induce.assess.drift import drift_in
 from induce.assess.evidence import learned_part
 from induce.assess.tallies import summed
 from induce.assess.watching import learned_tallies
-from induce.infer.cases import score_sheet
-from induce.infer.engine import Engine
+from induce.engine.batch.cases import score_sheet
+from induce.engine.prepared import Engine
 
 METHODS = [("tree", False), ("rules", False), ("points", False), ("sum", True), ("tree", True)]
 

@@ -292,7 +292,7 @@ def test_a_piped_build_loads_only_click_lark_and_numpy(folder):
     assert not extra & {
         "numpy.ma",
         "numpy.random",
-        "induce.infer",
+        "induce.engine",
         "induce.learn.pruned.tree_search",
         "induce.kb.parser",
         "concurrent.futures",

@@ -153,6 +153,7 @@ def test_learned_sums_pass(induce, file, options):
 
 
 def test_learned_bands_pass(induce, file, shared):
-    assert "no faults" not in induce("check", shared / "faults/range.kb", status=1).stdout
+    with_gap = file("gap.kb", "If age < 30\nthen band is young\n.\nIf age > 30\nthen band is old\n.\n")
+    assert "no faults" not in induce("check", with_gap, status=1).stdout
     kb = file("k.kb", induce("build", shared / "ai4r/marketing.csv").stdout)
     assert json.loads(induce("check", kb, "--json").stdout) == {"findings": []}

@@ -2,7 +2,7 @@
 
 from xml.sax.saxutils import escape, quoteattr
 
-from induce.infer.consultation import Consultation
+from induce.engine.consultation import Consultation
 from induce.kb.parser import parse_kb
 from induce.kb.storage import stored_in
 

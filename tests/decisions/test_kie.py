@@ -8,8 +8,8 @@ import urllib.request
 import pytest
 
 import induce as api
+from induce.engine.consultation import Consultation
 from induce.export.decisions.names import Names
-from induce.infer.consultation import Consultation
 from induce.values import Kind, spell
 from tests.decisions.models import decide, imported, random_model
 from tests.decisions.test_trips import CALENDAR

@@ -4,8 +4,8 @@ from xml.etree import ElementTree
 
 import pytest
 
+from induce.engine.consultation import Consultation
 from induce.errors import InduceError
-from induce.infer.consultation import Consultation
 from induce.kb.parser import parse_kb
 from induce.kb.storage import open_kb
 

@@ -8,9 +8,7 @@ import polars as pl
 import pytest
 
 import induce
-from induce.infer.consultation import Consultation
-from induce.infer.explanations import how, why
-from induce.infer.verdicts import verdict
+from induce.engine.consultation import Consultation
 from induce.kb.parser import parse_kb
 from tests import oracle
 
@@ -25,7 +23,7 @@ def predicted(kb, cases, **options):
 def consulted(kb, case):
     session = Consultation(kb)
     while question := session.question:
-        assert why(session, question)
+        assert session.why()
         session.answer(case.get(question.attribute))
     return session
 
@@ -83,7 +81,7 @@ def test_a_consultation_gives_what_scoring_gives_for_its_answers(seed):
         assert whole["questions"] == len(session.asked) == len(set(session.asked))
         if not seed % 2:
             assert comparable(outcome.value) == comparable(whole["predicted"])
-        assert how(session) and verdict(session)
+        assert session.how() and session.verdict()
 
 
 def random_tree(rng, path=(), depth=3):
@@ -179,4 +177,4 @@ def test_rules_in_a_circle_end():
 def test_a_long_chain_needs_no_recursion_and_its_doubts_multiply():
     link = "If s{1} is y\nthen s{0} is y [999 of 1000]\n.\nOtherwise s{0} is n\n.\n"
     session = consulted(parse_kb("".join(link.format(at, at + 1) for at in range(1100))), {"s1100": "y"})
-    assert session.outcome[:2] == ("y", pytest.approx(0.999**1100)) and len(how(session)) > 1100
+    assert session.outcome[:2] == ("y", pytest.approx(0.999**1100)) and len(session.how()) > 1100

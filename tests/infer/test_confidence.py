@@ -5,15 +5,18 @@ import polars as pl
 import pytest
 
 import induce as api
-from induce.infer.wording import percent
+from induce.engine.reference.wording import percent
 
 pytestmark = pytest.mark.filterwarnings("ignore::induce.InduceWarning")
 AGREEING = "If a is p\nthen g is y [6 of 10]\n.\nOtherwise g is y [99 of 100]\n."
 
 
-def test_a_guess_weighs_each_leaf_by_its_chance(induce, predict, shared):
-    rows = predict(induce("build", shared / "faults/guess.csv").stdout, shared / "faults/guess-blank.csv")
-    assert sum(row["predicted"] == row["route"] for row in rows) / len(rows) > 0.72
+def test_a_guess_weighs_each_leaf_by_its_chance(induce, file, predict):
+    # Where b is u, most rows go to B, though the largest leaf that is left is one for A.
+    groups = {"p,u,A": 100, "p,v,A": 400, "q,u,B": 300, "q,v,C": 300, "r,u,B": 300, "r,v,D": 300}
+    table = file("t.csv", "a,b,route\n" + "".join(f"{row}\n" * size for row, size in groups.items()))
+    (row,) = predict(induce("build", table).stdout, "a,b\n,u\n")
+    assert row["predicted"] == "B" and float(row["confidence"]) > 0.7
 
 
 def test_a_guess_may_be_a_class_that_the_largest_leaf_is_not(induce, file, predict):
@@ -23,8 +26,8 @@ def test_a_guess_may_be_a_class_that_the_largest_leaf_is_not(induce, file, predi
     assert (float(row["confidence"]), float(row["p(A)"])) == pytest.approx((0.6, 0.4), abs=0.002)
 
 
-def test_confidence_is_carried_through_a_chain(consult, predict, shared):
-    kb = shared / "faults/chain.kb"
+def test_confidence_is_carried_through_a_chain(consult, predict):
+    kb = "If cough is yes\nthen illness is flu [51 of 100]\n.\nIf illness is flu\nthen advice is rest\n."
     assert consult(kb, "yes")["confidence"] == pytest.approx(0.51)
     assert predict(kb, "cough\nyes\n")[0]["confidence"] == "0.51"
 
@@ -46,8 +49,10 @@ def test_probabilities_that_the_evidence_does_not_give_are_not_invented(predict)
     assert [float(row[f"p({value})"]) for value in "abc"] == [0.6, 0, 0]
 
 
-def test_undecided_rules_that_agree_and_cover_every_value_conclude(induce, consult, shared):
-    kb = induce("build", shared / "faults/credit.ex").stdout
+def test_undecided_rules_that_agree_and_cover_every_value_conclude(consult):
+    kb = "If late payments < 2\nand bankrupt is no\nthen credit is good\n.\n"
+    kb += "If late payments < 2\nand bankrupt is yes\nthen credit is poor\n.\n"
+    kb += "If late payments >= 2\nthen credit is poor\n."
     result = consult(kb, "", "--given", "late payments=?", "--given", "bankrupt=yes")
     assert (result["value"], result["guess"], result["confidence"]) == ("poor", False, 1)
 
@@ -66,8 +71,10 @@ def test_one_number_spelled_two_ways(consult, predict):
         assert consult(kb, "p", "--goal", "score")["probabilities"] == {"5": 1, "10": 0}
 
 
-def test_why_cites_a_rule_that_the_answer_can_serve(consult, shared):
-    said = consult(shared / "faults/why.kb", "why/yes")["said"]
+def test_why_cites_a_rule_that_the_answer_can_serve(consult):
+    kb = "If group is reptile\nthen animal is crocodile\n.\nIf group is mammal\nthen animal is horse\n.\n"
+    kb += "If hair is yes\nthen group is mammal\n.\nIf scales is yes\nthen group is reptile\n."
+    said = consult(kb, "why/yes")["said"]
     assert "horse" in said.split("> yes")[0] and "crocodile" not in said
 
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from induce.engine.prepared import Engine
 from induce.errors import InduceError
-from induce.infer.engine import Engine
 from induce.kb.model import Risk
 from induce.kb.writer import kb_text
 from induce.learn.building import build_model, settled

@@ -8,8 +8,8 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
+from induce.engine.prepared import Engine
 from induce.errors import InduceError
-from induce.infer.engine import Engine
 from induce.kb.entries import Amount, Op
 from induce.kb.parser import parse_kb
 from induce.kb.writer import kb_text

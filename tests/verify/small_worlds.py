@@ -4,8 +4,8 @@ import itertools
 
 import numpy as np
 
-from induce.infer.engine import Engine
-from induce.infer.scoring import score_columns
+from induce.engine.batch.scoring import score_columns
+from induce.engine.prepared import Engine
 from induce.tables.table import BLANK, Column
 from induce.values import Kind
 

@@ -6,7 +6,7 @@ import random
 import numpy as np
 import pytest
 
-from induce.infer.domain import TRUE
+from induce.engine.reference.conditions import TRUE
 from induce.kb.model import Op
 from induce.kb.parser import parse_kb
 from induce.verify.check import check
@@ -39,8 +39,8 @@ def random_base(seed):
 
 
 def holding(kb, attribute, cases):
-    facts = scored(kb, attribute, cases).run.facts
-    return {it: set(np.flatnonzero(facts.all_of(it.conditions).grades == TRUE)) for it in kb.rules_for[attribute]}
+    run = scored(kb, attribute, cases).run
+    return {it: set(np.flatnonzero(run.truths(it) == TRUE)) for it in kb.rules_for[attribute]}
 
 
 @pytest.mark.parametrize("seed", SEEDS)

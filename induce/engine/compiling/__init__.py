@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from induce.engine.compiling.attributes import compile_attribute
+from induce.engine.compiling.conditions import TestTable
 from induce.engine.compiling.goals import plan_goal
 from induce.engine.compiling.stages import compile_stage
-from induce.engine.compiling.conditions import TestTable
 from induce.engine.program import Goal, Program
 from induce.kb.attributes import date_partners
 from induce.kb.model import KnowledgeBase

@@ -51,7 +51,9 @@ def _branches(group: list[int], name: str, accepted: Sequence[dict[str, Accepted
     return branches
 
 
-def _split_of(group: list[int], accepted: Sequence[dict[str, Accepted]]) -> tuple[str, dict[Accepted, list[int]]] | None:
+def _split_of(
+    group: list[int], accepted: Sequence[dict[str, Accepted]]
+) -> tuple[str, dict[Accepted, list[int]]] | None:
     """The attribute at the top of the tree whose leaves these rules are, with its branches."""
     for name in accepted[group[0]]:
         branches = _branches(group, name, accepted)

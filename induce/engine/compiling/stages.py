@@ -3,10 +3,10 @@
 import math
 
 from induce.engine.compiling.classes import ClassTable, is_measured
+from induce.engine.compiling.conditions import TestTable
 from induce.engine.compiling.formulas import compile_formula
 from induce.engine.compiling.goals import has_evidence
 from induce.engine.compiling.shares import with_shares
-from induce.engine.compiling.conditions import TestTable
 from induce.engine.compiling.words import evidence_words, result_words
 from induce.engine.program import Attribute, Evidence, Limits, Risk, Rule, Stage, point_in, seconds_a_unit
 from induce.kb import entries

@@ -18,7 +18,6 @@ COMPARE = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator
 NO, YES = 1, 2
 YES_OR_NO = Attribute("", "text", region_count=3, admitted=((NO, YES),), possible=(NO, YES))
 IS_YES = Test(-1, "", "is", subject="", names=(), regions=((YES, YES),))
-IS_BLANK = Test(-2, "", "is ?", subject="", names=(), if_no_value=True, if_blank=True)
 
 
 class Completion(NamedTuple):
@@ -94,10 +93,8 @@ def _comparison(test: Test, formula: Formula, facts: Facts) -> int:
         truth = _agreed([_passes(test.op, low, most), _passes(test.op, high, least)])
     if test.if_blank is None:
         return truth
-    is_blank = TRUE if state == NO_VALUE else FALSE
-    if isinstance(state, PartialValue):
-        is_blank = truth_in(IS_BLANK, facts.program.attributes[test.attribute], state)
-    return max(truth, is_blank)
+    # Such a test has no regions, so in those it holds only by its `or ?`.
+    return max(truth, truth_in(test, facts.program.attributes[test.attribute], state))
 
 
 def _is_comparison_askable(test: Test, formula: Formula, facts: Facts) -> bool:

@@ -117,6 +117,24 @@ class Verdict:
         return probabilities
 
     @cached_property
+    def reach(self) -> tuple[float, float] | None:
+        """For a number, how far the candidates' intervals go below and above it, if they all have one."""
+        below = above = 0.0
+        for rule, weight in self.weights:
+            if rule.reach is None:
+                return None
+            below += weight * rule.reach[0]
+            above += weight * rule.reach[1]
+        return (below, above) if self.weights else None
+
+    @cached_property
+    def accuracy(self) -> float:
+        """For a number, how often the candidates were right. NaN for a learned one, which has an interval instead."""
+        if self.unmeasured or any(rule.reach for rule, _ in self.weights):
+            return math.nan
+        return sum(weight * accuracy_of(rule) for rule, weight in self.weights)
+
+    @cached_property
     def plain_fact(self) -> Fact:
         """What other rules know of an attribute that is not calculated, if some rule for it is not false."""
         attribute, index, candidates = self.method.attribute, self.method.index, self.candidates
@@ -174,15 +192,7 @@ class Chosen:
             numbers = [(self.number_by(rule), weight) for rule, weight in weights if weight > 0]
             number = sum(weight * own for own, weight in numbers)
             variance = max(sum(weight * own * own for own, weight in numbers) - number * number, 0.0)
-        reaches = [(rule.reach, weight) for rule, weight in weights if rule.reach is not None]
-        confidence = sum(weight * accuracy_of(rule) for rule, weight in weights)
-        if reaches or self.verdict.unmeasured:
-            confidence = math.nan
-        if not reaches or len(reaches) < len(weights):
-            return Estimate(number, variance, confidence)
-        below = sum(weight * reach[0] for reach, weight in reaches)
-        above = sum(weight * reach[1] for reach, weight in reaches)
-        return Estimate(number, variance, confidence, (below, above))
+        return Estimate(number, variance, self.verdict.accuracy, self.verdict.reach)
 
     def alternatives(self) -> list[Alternative]:
         verdict = self.verdict

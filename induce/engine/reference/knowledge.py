@@ -77,7 +77,11 @@ class Knowledge:
         rule = self.rule(name)
         if fact.low == fact.high:
             value = number_words(fact.low, kind)
-            return say("by rule", name=name, value=value, rule=rule.label) if rule else say("value", name=name, value=value)
+            return (
+                say("by rule", name=name, value=value, rule=rule.label)
+                if rule
+                else say("value", name=name, value=value)
+            )
         holding = [rule] if rule else [other for other in result.stage.rules if self.truth(*other.tests) == TRUE]
         for other in holding:
             if reason := self.failure(other.formula):

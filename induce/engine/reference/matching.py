@@ -182,7 +182,7 @@ class RuleIndex:
         return Candidates(rules, holding, tuple(unknowns))
 
     def reachable(self, rules: RuleSet, unknowns: Sequence[Unknown]) -> Iterator[RuleSet]:
-        """One rule for each conclusion that some way of filling in the unknowns leads to; NO_RULES if one leads to none.
+        """A rule for each conclusion that some way of filling in the unknowns leads to; NO_RULES for no conclusion.
 
         This is a depth-first search. It takes the first rule that is left, and tries each alternative for something
         that this rule does not know, until the first rule that is left holds.

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from induce.engine.program import Limits, Rule, Stage
@@ -10,7 +11,7 @@ from induce.engine.reference.collecting import Collected
 from induce.engine.reference.conditions import NO, YES
 from induce.engine.reference.estimates import Estimate
 from induce.engine.reference.facts import is_open
-from induce.engine.reference.first_match import Chosen
+from induce.engine.reference.first_match import VERDICTS_KEPT, Chosen, Verdict
 from induce.engine.reference.inference import Answers, Reasoner, Run
 from induce.engine.reference.scenarios import goal_in_scenarios
 from induce.engine.reference.sums import Summed
@@ -57,36 +58,40 @@ def _risk_by_formula(chosen: Chosen) -> float:
     return clipped(evaluate(risk.formula.tree, chosen.facts.number), PROBABILITY)
 
 
-def _with_risk(by_evidence: dict[str, float], event: str, risk: float) -> dict[str, float]:
-    """The risk for its class. The other classes share the rest as the evidence has them."""
-    others = {value: chance for value, chance in by_evidence.items() if value != event}
+def _ballot_of(verdict: Verdict) -> _Ballot:
+    """That of one scenario, by the evidence of its candidates."""
+    votes = dict.fromkeys(verdict.method.stage.classes, 0.0)
+    for rule, weight in verdict.weights:
+        votes[rule.value] += weight
+    return _Ballot(verdict.probabilities, votes, 0.0 if verdict.weights else 1.0, verdict.unmeasured)
+
+
+def _with_risk_formula(ballot: _Ballot, event: str, risk: float) -> _Ballot:
+    """The risk goes to its class. The other classes share the rest as the evidence has them."""
+    if math.isnan(risk):
+        # Without the formula's value, nothing says how likely the conclusion is.
+        return ballot._replace(unmeasured=True)
+    others = {value: chance for value, chance in ballot.probabilities.items() if value != event}
     if len(others) == 1:
         others = dict.fromkeys(others, 1.0)
     whole = sum(others.values()) or 1.0
-    return {value: risk if value == event else (1 - risk) * (others[value] / whole) for value in by_evidence}
+    probabilities = {value: (1 - risk) * (chance / whole) for value, chance in others.items()}
+    return ballot._replace(probabilities={**probabilities, event: risk})
 
 
-def _ballot(run: Run, stage: Stage) -> _Ballot:
+def _ballot_over_scenarios(run: Run, stage: Stage) -> _Ballot:
     probabilities, votes = dict.fromkeys(stage.classes, 0.0), dict.fromkeys(stage.classes, 0.0)
     left_open, unmeasured = 0.0, False
     for scenario, chosen in goal_in_scenarios(run):
         assert isinstance(chosen, Chosen)
-        verdict = chosen.verdict
-        unmeasured = unmeasured or scenario.unmeasured or verdict.unmeasured
-        own = verdict.probabilities
+        own = _ballot_of(chosen.verdict)
         if stage.risk and stage.risk.formula:
-            risk = _risk_by_formula(chosen)
-            # Without the formula's value, nothing says how likely the conclusion is.
-            if math.isnan(risk):
-                unmeasured = True
-            else:
-                own = _with_risk(own, stage.risk.value, risk)
-        for value, probability in own.items():
-            probabilities[value] += scenario.chance * probability
-        for rule, weight in verdict.weights:
-            votes[rule.value] += scenario.chance * weight
-        if not verdict.weights:
-            left_open += scenario.chance
+            own = _with_risk_formula(own, stage.risk.value, _risk_by_formula(chosen))
+        for value in stage.classes:
+            probabilities[value] += scenario.chance * own.probabilities[value]
+            votes[value] += scenario.chance * own.votes[value]
+        left_open += scenario.chance * own.left_open
+        unmeasured = unmeasured or scenario.unmeasured or own.unmeasured
     return _Ballot(probabilities, votes, left_open, unmeasured)
 
 
@@ -105,10 +110,9 @@ def _guess(stage: Stage, ballot: _Ballot) -> str | None:
     return guess if ballot.left_open == 0 or support > ballot.left_open else None
 
 
-def _class_outcome(run: Run, chosen: Chosen) -> Outcome:
-    stage, verdict = chosen.stage, chosen.verdict
-    ballot = _ballot(run, stage)
-    value = None
+def _elected(verdict: Verdict, ballot: _Ballot) -> Outcome:
+    """Logic gives the value where it can, and the ballot gives a guess where it cannot."""
+    stage, value = verdict.method.stage, None
     if verdict.agreed:
         value = verdict.possible[0].value
     elif verdict.candidates.rules:
@@ -123,6 +127,23 @@ def _class_outcome(run: Run, chosen: Chosen) -> Outcome:
     if value is None:
         return Outcome(None, risk=risk)
     return Outcome(value, probabilities[value], verdict.rule, guessed, probabilities, risk)
+
+
+def rests_on_verdict(reasoner: Reasoner) -> bool:
+    """Whether the outcome of a goal that has classes follows from its own candidates alone."""
+    risk = reasoner.program.stages[reasoner.goal.name].risk
+    return not reasoner.goal.uncertain and (risk is None or risk.formula is None)
+
+
+@lru_cache(VERDICTS_KEPT)
+def outcome_of_verdict(verdict: Verdict) -> Outcome:
+    return _elected(verdict, _ballot_of(verdict))
+
+
+def _class_outcome(run: Run, chosen: Chosen) -> Outcome:
+    if rests_on_verdict(run.reasoner):
+        return outcome_of_verdict(chosen.verdict)
+    return _elected(chosen.verdict, _ballot_over_scenarios(run, chosen.stage))
 
 
 def _estimate_over_scenarios(run: Run, top: Chosen | Summed) -> Estimate:

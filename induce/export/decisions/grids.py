@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from induce.infer.engine import Engine
+from induce.engine.compiling import compile_base
 from induce.kb.model import Attribute, Condition, KnowledgeBase, Op, Range, Rule
 from induce.kb.writer import evidence_text
 from induce.values import Kind
@@ -95,7 +95,7 @@ def narrowed(kb: KnowledgeBase, goal: str | None) -> KnowledgeBase:
     """Only what a goal rests on, if one is chosen."""
     if goal is None:
         return kb
-    names = Engine(kb, goal).domains.keys()
+    names = compile_base(kb, goal).attributes.keys()
     by_name = ("prompts", "values", "ranges", "clips", "costs", "risks", "intervals", "learned")
     kept: dict[str, Any] = {
         field: {name: it for name, it in getattr(kb, field).items() if name in names} for field in by_name

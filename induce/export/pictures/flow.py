@@ -1,23 +1,22 @@
 """The questions that a consultation asks, as boxes and arrows for the picture targets."""
 
+import math
 from collections import deque
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
-import numpy as np
-
+from induce.engine.compiling.attributes import examples_of
+from induce.engine.prepared import Engine
+from induce.engine.program import OTHER
+from induce.engine.reference.facts import BLANK, Fact, State
+from induce.engine.reference.first_match import Chosen
+from induce.engine.reference.matching import Candidates
+from induce.engine.reference.outcomes import Outcome
+from induce.engine.reference.rulesets import positions
+from induce.engine.reference.session import Reply, Session
+from induce.engine.reference.wording import percent
 from induce.export.pictures.labels import answers_text, basis_text, calculation_text, wrapped
-from induce.infer.asking import next_question
-from induce.infer.deciding.choice import Chosen
-from induce.infer.domain import OTHER, UNKNOWN
-from induce.infer.engine import Engine
-from induce.infer.facts import Fact
-from induce.infer.matching import Standing
-from induce.infer.outcomes import Scores
-from induce.infer.rulesets import positions
-from induce.infer.scoring import score
-from induce.infer.wording import percent
 from induce.kb.formula import Number
 from induce.kb.model import Condition, KnowledgeBase, Op, Rule, default_prompt
 from induce.kb.writer import condition_text
@@ -57,8 +56,8 @@ class Flow(NamedTuple):
 
 
 class _State(NamedTuple):
-    answers: dict[str, int]
-    standings: dict[str, Standing]
+    answers: dict[str, State]
+    candidates: dict[str, Candidates]
     question: str | None
     ending: Box | None
 
@@ -94,8 +93,8 @@ def _without_arithmetic(kb: KnowledgeBase, goal: str) -> KnowledgeBase:
 
 def _shade(share: float) -> tuple[str, str]:
     """From the palest blue for the least number to a middling one for the greatest, on which text stays legible."""
-    pale, deep = np.array([0xF0, 0xF7, 0xFC]), np.array([0x7F, 0xB9, 0xE0])
-    return "#" + bytes((pale + share * (deep - pale)).round().astype(np.uint8)).hex(), _CLASS_COLOURS[0][1]
+    channels = zip(bytes.fromhex("f0f7fc"), bytes.fromhex("7fb9e0"), strict=True)
+    return "#" + bytes(round(pale + share * (deep - pale)) for pale, deep in channels).hex(), _CLASS_COLOURS[0][1]
 
 
 class _Consultations:
@@ -104,22 +103,13 @@ class _Consultations:
         self._values = list(dict.fromkeys(rule.value for rule in kb.rules_for[goal]))
         self._numbers = {it.value: it.formula.value for it in kb.rules_for[goal] if isinstance(it.formula, Number)}
 
-    def states(self, cases: Sequence[dict[str, int]]) -> list[_State]:
-        engine = self.engine
-
-        def facts(is_asking: bool) -> dict[str, Fact]:
-            blanks = {name: engine.domains[name].unasked if is_asking else UNKNOWN for name in engine.inputs}
-            return {name: Fact(np.array([it.get(name, blanks[name]) for it in cases], np.int32)) for name in blanks}
-
-        run, scores = engine.run(facts(True), len(cases), asking=True), score(engine, facts(False), len(cases))
-        states = []
-        for row, answers in enumerate(cases):
-            standings = {name: it.verdict(row).standing for name, it in run.results.items() if isinstance(it, Chosen)}
-            path = next_question(run, row)
-            states.append(
-                _State(answers, standings, *((path[-1].name, None) if path else (None, self._ending(scores, row))))
-            )
-        return states
+    def state(self, answers: dict[str, State]) -> _State:
+        session = Session(self.engine.reasoner, {name: Reply(Fact(state)) for name, state in answers.items()})
+        results = session.run.results
+        candidates = {name: it.verdict.candidates for name, it in results.items() if isinstance(it, Chosen)}
+        if session.path:
+            return _State(answers, candidates, session.path[-1].name, ending=None)
+        return _State(answers, candidates, question=None, ending=self._ending(session.outcome))
 
     def _colours(self, value: str) -> tuple[str, str]:
         if value not in self._numbers:
@@ -127,18 +117,18 @@ class _Consultations:
         low, high = min(self._numbers.values()), max(self._numbers.values())
         return _shade((self._numbers[value] / 2 - low / 2) / (high / 2 - low / 2 or 1))
 
-    def _ending(self, scores: Scores, row: int) -> Box:
-        outcome, is_number = scores.outcome(row), self.kb.attributes[self.goal].calculated
+    def _ending(self, outcome: Outcome) -> Box:
+        is_number = self.kb.attributes[self.goal].calculated
         if not isinstance(outcome.value, str) or (is_number and outcome.guessed):
             return Box("dead end", ["a guess" if outcome.guessed else "no conclusion"], "#f1f2f4", "#9aa3af")
         if outcome.rule:
-            basis = basis_text(self.kb.rules_for[self.goal][scores.rules[row]])
+            basis = basis_text(self.kb.rules_for[self.goal][outcome.rule.position])
         elif outcome.guessed:
-            basis = ["a guess" if outcome.confidence is None else f"a guess, {percent(outcome.confidence)}"]
+            basis = ["a guess" if math.isnan(outcome.confidence) else f"a guess, {percent(outcome.confidence)}"]
         else:
             basis = ["whatever the other answers"]
-        if outcome.risk is not None:
-            risk = self.kb.risks[(self.engine.for_risk_below or self.engine).goal]
+        if not math.isnan(outcome.risk):
+            risk = self.kb.risks[self.engine.plan.risk_from or self.goal]
             basis = [*wrapped(f"risk of {risk.value}: {percent(outcome.risk)}"), *basis]
         conclusion = wrapped(f"{self.goal} {'=' if is_number else 'is'} {outcome.value}")
         return Box("conclusion", [*conclusion, *basis], *self._colours(outcome.value))
@@ -148,11 +138,11 @@ class _Consultations:
         if state.ending:
             return tuple(state.ending.lines)
         needed, parts = {self.goal}, []
-        has_risk = any(name in self.engine.kb.risks for name in state.standings)
-        for name, standing in reversed(state.standings.items()):
-            if name in needed or (has_risk and name in self.engine.uncertain):
-                needed.update(str(doubt.subject) for doubt in standing.doubts if doubt.belief.waits)
-                parts.append((name, standing))
+        has_risk = any(name in self.engine.kb.risks for name in state.candidates)
+        for name, candidates in reversed(state.candidates.items()):
+            if name in needed or (has_risk and name in self.engine.plan.uncertain):
+                needed.update(str(unknown.subject) for unknown in candidates.unknowns if unknown.partial.askable)
+                parts.append((name, candidates))
         return tuple(parts)
 
     def question(self, name: str) -> Box:
@@ -161,18 +151,19 @@ class _Consultations:
         prompt = self.kb.prompt(name)
         return Box("question", wrapped(f"{name}?" if prompt == default_prompt(name) else prompt))
 
-    def cells_to_draw(self, state: _State, name: str) -> list[int]:
-        """Unknown gets an arrow only where a rule that is still in play speaks of it."""
-        domain = self.engine.domains[name]
-        cells = sorted(domain.examples) if domain.ordered else list(domain.examples)
-        spoken_of = any(
-            test.attribute == name and test.mentions_unknown
-            for goal, standing in state.standings.items()
-            for position in positions(standing.live)
-            for test in self.engine.kb.rules_for[goal][position].conditions
-        )
-        offered = [cell for cell in cells if cell != OTHER or domain.ordered or domain.invites_other]
-        return offered + [UNKNOWN] * spoken_of
+    def answers_to_draw(self, state: _State, name: str) -> list[State]:
+        """A blank gets an arrow only where a rule that is still in play speaks of it."""
+        attribute = self.engine.attributes[name]
+        answers: list[State] = [*sorted(examples_of(attribute))]
+        if attribute.kind == "text" and OTHER in answers:
+            answers.remove(OTHER)
+            answers += [OTHER] if attribute.invites_other else []
+        for goal, candidates in state.candidates.items():
+            for position in positions(candidates.rules):
+                tests = self.engine.stages[goal].rules[position].tests
+                if any(test.attribute == name and test.if_blank is not None for test in tests):
+                    return [*answers, BLANK.state]
+        return answers
 
 
 def flow_of(kb: KnowledgeBase, goal: str | None, max_boxes: int) -> Flow:
@@ -191,24 +182,23 @@ def flow_of(kb: KnowledgeBase, goal: str | None, max_boxes: int) -> Flow:
             boxes.append(state.ending or paths.question(state.question or ""))
         return places[future]
 
-    [start] = paths.states([{}])
+    start = paths.state({})
     place(paths.future(start), start)
     while queue:
         at, name, state = queue.popleft()
-        domain = paths.engine.domains[name]
-        branches: dict[Hashable, tuple[_State, list[int]]] = {}
-        cells = paths.cells_to_draw(state, name) if len(boxes) < max_boxes else []
-        for after in paths.states([state.answers | {name: cell} for cell in cells]) if cells else ():
-            branches.setdefault(paths.future(after), (after, []))[1].append(after.answers[name])
+        branches: dict[Hashable, tuple[_State, list[State]]] = {}
+        for answer in paths.answers_to_draw(state, name) if len(boxes) < max_boxes else ():
+            after = paths.state(state.answers | {name: answer})
+            branches.setdefault(paths.future(after), (after, []))[1].append(answer)
         fits = len(boxes) + len(branches.keys() - places.keys()) <= max_boxes
         if at and not (branches and fits):
-            remaining = f"... {count(state.standings[paths.goal].live.bit_count(), 'rule')} in play"
+            remaining = f"... {count(state.candidates[paths.goal].rules.bit_count(), 'rule')} in play"
             boxes[at] = boxes[at]._replace(kind="cut", lines=[*boxes[at].lines, remaining])
             continue
         # The first question is always opened, if only in part.
         shown = list(branches.items())[: None if fits else max_boxes - 2]
-        for future, (after, cells) in shown:
-            arrows.append(Arrow(at, place(future, after), answers_text(domain, cells, domain.examples)))
+        for future, (after, answers) in shown:
+            arrows.append(Arrow(at, place(future, after), answers_text(paths.engine.attributes[name], answers)))
         if not fits:
             arrows.append(Arrow(at, len(boxes), ["other answers"]))
             boxes.append(Box("cut", [f"... {count(len(branches) - len(shown), 'more branch', 'more branches')}"]))

@@ -4,11 +4,13 @@ import textwrap
 from collections.abc import Sequence
 from itertools import groupby
 
-from induce.infer.domain import OTHER, UNKNOWN, Domain
+from induce.engine.compiling.attributes import examples_of
+from induce.engine.program import FIRST_REGION, OTHER, Attribute
+from induce.engine.reference.facts import State
 from induce.kb.formula import names_in
 from induce.kb.model import KnowledgeBase, Rule
 from induce.kb.writer import condition_text, formula_text
-from induce.values import spell
+from induce.values import Kind, spell
 from induce.words import count, listing, printable
 
 MOST_TERMS = 24
@@ -19,33 +21,39 @@ def wrapped(text: str, width: int = 26) -> list[str]:
     return textwrap.wrap(printable(text), width, max_lines=6, placeholder=" ...", break_on_hyphens=False) or ['""']
 
 
-def _range_text(domain: Domain, first: int, last: int) -> str:
-    """The cells from `first` to `last`. A cell at an odd distance from OTHER is a bound; the rest lie between."""
-    (low, from_bound), (high, to_bound) = divmod(first - OTHER, 2), divmod(last - OTHER, 2)
+def _range_text(attribute: Attribute, first: int, last: int) -> str:
+    """The regions from `first` to `last`. One at an odd distance from FIRST_REGION is a point; the rest lie between."""
+    low, from_point = divmod(first - FIRST_REGION, 2)
+    high, to_point = divmod(last - FIRST_REGION, 2)
 
-    def point(at: int) -> str:
-        return spell(float(domain.points[at]), domain.kind)
+    def point(place: int) -> str:
+        return spell(attribute.points[place], Kind(attribute.kind))
 
-    if first == last and from_bound:
+    if first == last and from_point:
         return point(low)
-    lower = [f"≥ {point(low)}"] if from_bound else [f"> {point(low - 1)}"] if low else []
-    upper = [f"≤ {point(high)}"] if to_bound else [f"< {point(high)}"] if high < len(domain.points) else []
-    return " and ".join(lower + upper) or "any value"
+    ends = []
+    if from_point or low > 0:
+        ends.append(f"≥ {point(low)}" if from_point else f"> {point(low - 1)}")
+    if to_point or high < len(attribute.points):
+        ends.append(f"≤ {point(high)}" if to_point else f"< {point(high)}")
+    return " and ".join(ends) or "any value"
 
 
-def answers_text(domain: Domain, cells: Sequence[int], examples: dict[int, str | float]) -> list[str]:
-    known = sorted(set(cells) - {UNKNOWN})
-    if domain.ordered and not domain.attribute.closed:
-        inside = set(known)
-        runs = [list(run) for chosen, run in groupby(sorted(examples), inside.__contains__) if chosen]
-        parts = [_range_text(domain, run[0], run[-1]) for run in runs]
+def answers_text(attribute: Attribute, states: Sequence[State]) -> list[str]:
+    """The words on the arrow that some answers share."""
+    examples, known = examples_of(attribute), {state for state in states if isinstance(state, int)}
+    if attribute.kind != "text" and not attribute.closed:
+        runs = [list(run) for chosen, run in groupby(sorted(examples), known.__contains__) if chosen]
+        parts = [_range_text(attribute, run[0], run[-1]) for run in runs]
     elif len(known) == len(examples) > 1:
         parts = ["any value"]
     elif OTHER in known:
         parts = ["anything else"]
     else:
-        parts = [spell(examples[cell], domain.kind) for cell in known]
-    return wrapped(listing(parts + ["unknown"] * (UNKNOWN in cells), last="or"), 22)
+        parts = [spell(examples[region], Kind(attribute.kind)) for region in sorted(known)]
+    if len(known) < len(states):
+        parts.append("unknown")
+    return wrapped(listing(parts, last="or"), 22)
 
 
 def calculation_text(kb: KnowledgeBase, name: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from induce.engine.compiling import compile_base
 from induce.export.forms import Form, refuse_other_forms
 from induce.export.options import ExportOptions
 from induce.export.sql.dialects import dialect_named
@@ -20,7 +21,7 @@ def scored_query(engine: Engine, dialect: str, source: str, wanted: Mapping[str,
     `source` is SQL: `dialect_named(dialect).table(name)`, or a query in parentheses. `wanted` gives the result for each
     new column's name: `predicted`, `confidence`, `rule`, or `position`, which is that of the rule among the goal's.
     """
-    refuse_other_forms(engine, "sql", set(Form) - {Form.CIRCLE})
+    refuse_other_forms(compile_base(engine.kb, engine.goal), "sql", set(Form) - {Form.CIRCLE})
     steps = Steps(dialect_named(dialect))
     columns = outcome_of(engine, Reader(engine.kb, steps)).columns()
     return steps.query({name: columns[result] for name, result in wanted.items()}, source)

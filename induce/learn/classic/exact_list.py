@@ -5,7 +5,10 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from induce.infer.domain import UNKNOWN, Domain
+from induce.engine.batch.conditions import truths_of
+from induce.engine.batch.running import run_columns
+from induce.engine.prepared import Engine
+from induce.engine.reference.conditions import FALSE, TRUE
 from induce.kb.model import KnowledgeBase, Op, Rule
 from induce.learn.classic.id3 import ExactTree
 from induce.learn.tree import leaves, rules_of
@@ -20,8 +23,8 @@ def exact_list(table: Table, grown: ExactTree, costs: Mapping[str, float]) -> li
     rows, leaf_of = np.concatenate(parts), np.repeat(np.arange(len(parts)), [len(part) for part in parts])
     concluded = np.array([rule.value for rule in rules], object)[leaf_of]
     columns = {column.name: column.take(rows) for column in table.attributes}
-    domains = {name: Domain(it) for name, it in KnowledgeBase(tuple(rules)).attributes.items() if name != goal}
-    cells = {name: domain.cells(columns[name]) for name, domain in domains.items()}
+    engine = Engine(KnowledgeBase(tuple(rules)), goal)
+    facts = run_columns(engine, columns, len(rows)).facts
     default = Counter(rule.value for rule in rules).most_common(1)[0][0]
     remaining = np.ones(len(rows), bool)
     kept = []
@@ -31,12 +34,12 @@ def exact_list(table: Table, grown: ExactTree, costs: Mapping[str, float]) -> li
         if needless or not remaining[leaf_of == position].any():
             continue
         surely, possibly = {}, {}
-        for test in rule.conditions:
+        for test, compiled in zip(rule.conditions, engine.top.rules[position].tests, strict=True):
             stars = columns[test.attribute].stars
             starred = np.zeros(len(rows), bool) if stars is None else stars
-            true = domains[test.attribute].holds(test)[cells[test.attribute]]
-            surely[test] = true & ~starred
-            possibly[test] = true | starred | ((cells[test.attribute] == UNKNOWN) & (not test.mentions_unknown))
+            truths = truths_of(compiled, facts)
+            surely[test] = (truths == TRUE) & ~starred
+            possibly[test] = (truths != FALSE) | starred
         rivals = remaining & (concluded != rule.value)
         conditions = list(rule.conditions)
         for test in reversed(rule.conditions):

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
+from induce.engine.prepared import Engine
 from induce.errors import InduceError
-from induce.infer.engine import Engine
 from induce.kb.formula import Number
 from induce.kb.model import Evidence, KnowledgeBase, Rule
 from induce.learn import tuning

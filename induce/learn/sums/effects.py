@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from induce.engine.batch.scoring import score_columns
+from induce.engine.prepared import Engine
 from induce.errors import InduceError
-from induce.infer.engine import Engine
-from induce.infer.scoring import score_columns
 from induce.kb.entries import Attribute, Range
 from induce.kb.model import KnowledgeBase
 from induce.learn.sums import tuning
@@ -108,7 +108,7 @@ def effects(kb: KnowledgeBase, table: Table | None = None, goal: str | None = No
     engine, rng = Engine(kb, total), np.random.default_rng(0)
     given = {column.name: column for column in table.attributes} if table else {}
     columns = {name: given.get(name) or _made_up(kb, kb.attributes[name], rng) for name in engine.inputs}
-    columns = {name: it.as_numbers() if engine.domains[name].ordered else it for name, it in columns.items()}
+    columns = {name: it.as_numbers() if engine.kind(name) is not Kind.SYMBOL else it for name, it in columns.items()}
     rows = rng.choice(len(table), _CASES) if table else np.arange(_CASES)
     cases = {name: column.take(rows) if name in given else column for name, column in columns.items()}
     found = [effect for name, column in columns.items() if (effect := _effect(engine, name, column, cases))]

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from induce.infer.deciding.total import Added
-from induce.infer.domain import TRUE, UNDECIDED
-from induce.infer.engine import Engine
-from induce.infer.scoring import answers_from
-from induce.kb.formula import Number
+from induce.engine import program
+from induce.engine.batch.running import BatchRun, run_columns
+from induce.engine.batch.stages import SummedRows
+from induce.engine.prepared import Engine
+from induce.engine.reference.conditions import TRUE, UNDECIDED
 from induce.kb.model import Evidence, KnowledgeBase, Rule
 from induce.learn.model import shown_count
 from induce.learn.source import Source
@@ -45,22 +45,25 @@ class AmountTally(NamedTuple):
         return Evidence(shown_count(self.held), shown_count(self.known), shown)
 
 
-def _amount_tally(added: Added, position: int, weights: Array) -> AmountTally:
-    grades = np.broadcast_to(added.truth(position).grades, len(weights))
+def _amount_tally(added: SummedRows, term: program.Rule, weights: Array) -> AmountTally:
+    grades = added.truths(term)
     counts = float(weights @ (grades == TRUE)), float(weights @ (grades != UNDECIDED))
-    if isinstance(added.stage.amounts[position], Number):
+    if term.constant is not None:
         return AmountTally(*counts)
-    amounts = added.amount(position)
+    amounts = added.amounts(term)
     rows = np.flatnonzero((grades == TRUE) & ~np.isnan(amounts))
     amounts, shares = amounts[rows], weights[rows] / ((weight := float(weights[rows].sum())) or 1)
     mean = float(amounts @ shares)
     return AmountTally(*counts, weight, mean, float((amounts - mean) ** 2 @ shares))
 
 
-def add_amounts(tallies: dict[Rule, AmountTally], added: Added, weights: Array) -> None:
-    """Count one more batch of rows."""
-    for position, rule in enumerate(added.stage.rules):
-        new = _amount_tally(added, position, weights)
+def add_amounts(tallies: dict[Rule, AmountTally], run: BatchRun, name: str, weights: Array) -> None:
+    """Count one more batch of rows, if the attribute is a sum."""
+    added = run.results.get(name)
+    if not isinstance(added, SummedRows):
+        return
+    for rule in run.engine.kb.rules_for[name]:
+        new = _amount_tally(added, run.engine.compiled[rule], weights)
         tallies[rule] = tallies[rule].plus(new) if rule in tallies else new
 
 
@@ -69,7 +72,5 @@ def with_sum_evidence(kb: KnowledgeBase, source: Source) -> KnowledgeBase:
     engine, tallies = Engine(kb), dict[Rule, AmountTally]()
     for table in filter(len, source.batches(engine.inputs)):
         columns = {column.name: column for column in table.attributes}
-        added = engine.run(answers_from(engine, columns, len(table)), len(table)).top
-        assert isinstance(added, Added)
-        add_amounts(tallies, added, row_weights(table))
+        add_amounts(tallies, run_columns(engine, columns, len(table)), engine.goal, row_weights(table))
     return replace(kb, rules=tuple(rule._replace(evidence=tallies[rule].evidence()) for rule in kb.rules))

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
+from induce.engine.batch.cases import Cases
+from induce.engine.batch.questions import count_questions
+from induce.engine.batch.reasons import because
+from induce.engine.batch.scores import Scores
 from induce.errors import InduceError, option
-from induce.infer.cases import Cases
-from induce.infer.outcomes import Scores
-from induce.infer.reasons import because
-from induce.infer.scoring import count_questions
 from induce.tables.table import Array
 from induce.tables.writing import coded
 from induce.values import Kind, spell
@@ -28,7 +28,7 @@ def _floats(name: str, numbers: Array) -> pl.Series:
 def _predicted(scores: Scores) -> pl.Series:
     if scores.numbers is None:
         return coded("predicted", scores.texts, np.asarray(scores.values))
-    if (kind := scores.run.engine.top.domain.kind) is Kind.NUMBER:
+    if (kind := scores.run.engine.kind(scores.run.engine.goal)) is Kind.NUMBER:
         return _floats("predicted", scores.numbers)
     distinct, which = np.unique(scores.numbers, return_inverse=True)
     return coded("predicted", [None if np.isnan(it) else spell(it, kind) for it in distinct.tolist()], which)
@@ -46,7 +46,7 @@ def _goal_columns(cases: Cases, explain: bool, probabilities: bool) -> list[pl.S
         table = scores.probabilities.round(RISK_DECIMALS)
         columns += [_floats(f"p({value})", chances) for value, chances in zip(scores.classes, table.T, strict=True)]
     if explain:
-        columns += [pl.Series("questions", count_questions(engine, cases.answers, len(scores.rules))), because(scores)]
+        columns += [pl.Series("questions", count_questions(scores.run)), because(scores)]
     return columns
 
 

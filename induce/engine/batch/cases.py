@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from induce.engine.batch.reasons import failures
+from induce.engine.batch.running import BatchRun
+from induce.engine.batch.scores import Scores
+from induce.engine.batch.scoring import score_columns
+from induce.engine.compiling.words import range_words
+from induce.engine.prepared import Engine
 from induce.errors import InduceError, option
-from induce.infer.domain import UNKNOWN
-from induce.infer.engine import Answers, Engine, Run
-from induce.infer.outcomes import Scores
-from induce.infer.reasons import failures
-from induce.infer.scoring import answers_from, score
-from induce.infer.wording import range_words
 from induce.kb.attributes import date_partners
 from induce.kb.model import Attribute, KnowledgeBase, Op
 from induce.kb.record import missing_cells, missing_codes
@@ -27,7 +27,6 @@ class NoNumber(Notice):
 
 class Cases(NamedTuple):
     columns: dict[str, Column]
-    answers: Answers
     scores: Scores
     notices: list[str]
 
@@ -56,13 +55,13 @@ def _has_the_one_value(it: Attribute, column: Column, sheet: Sheet) -> bool:
     return it.values[0] in column.values or bool(sheet.whole and sheet.whole.settle(("has", it.name), is_in))
 
 
-def _column_notices(engine: Engine, it: Attribute, column: Column, sheet: Sheet) -> Iterator[Notice | None]:
-    domain, name = engine.domains[it.name], quoted(it.name)
-    if column.ordered and domain.ordered:
-        if (it.closed or it.range) and (outside := (domain.cells(column) == UNKNOWN) & ~column.blanks()).any():
+def _column_notices(run: BatchRun, it: Attribute, column: Column, sheet: Sheet) -> Iterator[Notice | None]:
+    name = quoted(it.name)
+    if column.ordered and it.kind is not Kind.SYMBOL:
+        if (it.closed or it.range) and (outside := run.is_blank(it.name) & ~column.blanks()).any():
             place = "not among its Values" if it.closed else "outside its Range"
             yield _on_rows(TakenAsMissing, sheet, outside, f"{name} is {place}, and so unknown,")
-        if (clip := engine.kb.clips.get(it.name)) and (far := clip.is_far_beyond(column.data)).any():
+        if (clip := run.engine.kb.clips.get(it.name)) and (far := clip.is_far_beyond(column.data)).any():
             cause = f"is far beyond the values that the rules were learned from ({range_words(clip)})"
             yield _on_rows(UnseenValues, sheet, far, f"{name} {cause}", "; it counts as the nearer end")
     elif it.values and not column.ordered:
@@ -72,7 +71,7 @@ def _column_notices(engine: Engine, it: Attribute, column: Column, sheet: Sheet)
             yield unseen_values(column, it.values, sheet)
 
 
-def _formula_notices(run: Run, sheet: Sheet) -> Iterator[Notice]:
+def _formula_notices(run: BatchRun, sheet: Sheet) -> Iterator[Notice]:
     for name, reason, rows in failures(run):
         yield _on_rows(NoNumber, sheet, rows, f"{quoted(name)} is unknown", f", because {reason}")
 
@@ -103,11 +102,10 @@ def score_goals(engines: Sequence[Engine], sheet: Sheet, options: ReadOptions) -
     for engine in engines:
         own = {name: columns[name] for name in engine.inputs if name in columns}
         _refuse_dates_beside_numbers(engine, own, sheet.source)
-        answers = answers_from(engine, own, len(sheet))
-        scores = score(engine, answers, len(sheet))
-        notices = [it for name in own for it in _column_notices(engine, engine.kb.attributes[name], own[name], sheet)]
+        scores = score_columns(engine, own, len(sheet))
+        notices = [it for name in own for it in _column_notices(scores.run, kb.attributes[name], own[name], sheet)]
         notices += _formula_notices(scores.run, sheet)
-        found.append(Cases(own, answers, scores, [*sheet.notices, *read_notices, *filter(None, notices)]))
+        found.append(Cases(own, scores, [*sheet.notices, *read_notices, *filter(None, notices)]))
     return found
 
 
