@@ -23,7 +23,11 @@ Spans = tuple[tuple[int, int], ...]
 """A set of regions, as the first and the last of each unbroken stretch, in order."""
 
 Tree = Any
-"""A number; a name; or an operator with its arguments, such as `("/", "weight", 2.0)`."""
+"""A number; a name; or an operator with its arguments, such as `("/", "weight", 2.0)`.
+
+The operators are those of the language, and "floor /" for the floor of a quotient. "+" takes any number of terms,
+and "-" negates one.
+"""
 
 Subject = str | int
 """What a test looks up: its attribute's name or, if the regions of that do not decide it, the test's own `key`."""

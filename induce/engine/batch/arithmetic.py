@@ -17,16 +17,39 @@ _POWERS_OF_TEN = np.array(one.POWERS_OF_TEN)
 
 def slack(bounds: Array) -> Array:
     size = np.abs(bounds)
-    result: Array = one.RELATIVE_SLACK * size + np.minimum(one.ABSOLUTE_SLACK, one.MOST_RELATIVE_SLACK * size)
-    return result
+    uncapped = one.RELATIVE_SLACK * size + np.minimum(one.ABSOLUTE_SLACK, one.MOST_RELATIVE_SLACK * size)
+    return np.asarray(np.minimum(uncapped, one.MOST_SLACK))
+
+
+def _decimals_for(digits: int, sizes: Array) -> Array:
+    return np.asarray(digits - 1 - np.floor(np.log10(sizes)).astype(np.intp))
+
+
+def _to_decimals(numbers: Array, decimals: Array) -> Array:
+    """It is right only where the decimals are those of an exact power of ten."""
+    scale = _POWERS_OF_TEN.take(decimals, mode="clip")
+    with np.errstate(all="ignore"):
+        return np.asarray(np.rint(numbers * scale) / scale)
+
+
+def _without_error(remainders: Array, sizes: Array) -> Array:
+    decimals = _decimals_for(one.SOUND_DIGITS, sizes)
+    short = _to_decimals(remainders, decimals)
+    can_be_rounded = (decimals >= one.FEWEST_DECIMALS) & (decimals < len(one.POWERS_OF_TEN))
+    is_short = can_be_rounded & (np.abs(short - remainders) <= one.ERROR_OF_A_SUM * sizes)
+    is_zero = np.abs(remainders) < np.minimum(one.CANCELLED * sizes, one.MOST_SLACK)
+    return np.where(is_zero, 0.0, np.where(is_short, short, remainders))
 
 
 def total(terms: Iterable[Array]) -> Array:
     result = size = np.asarray(0.0)
     with np.errstate(all="ignore"):
         for term in terms:
-            result, size = result + term, size + np.abs(term)
-    return np.where(np.abs(result) < one.CANCELLED * size, 0.0, result)
+            result, size = np.asarray(result + term), np.asarray(size + np.abs(term))
+    cancelling = (np.abs(result) < one.NEARLY_CANCELLED * size) & np.isfinite(size)
+    if cancelling.any():
+        result[cancelling] = _without_error(result[cancelling], size[cancelling])
+    return result
 
 
 def clipped(numbers: Array, limits: Limits | None) -> Array:
@@ -38,10 +61,20 @@ def _floor(numbers: Array) -> Array:
     return np.where(np.abs(numbers - nearest) <= slack(nearest), nearest, np.floor(numbers))
 
 
+def _floor_of_quotient(dividends: Array, divisors: Array) -> Array:
+    are_whole = (dividends == np.floor(dividends)) & (divisors == np.floor(divisors))
+    return np.where(are_whole, np.floor(dividends / divisors), _floor(dividends / divisors))
+
+
 def _round(numbers: Array, decimals: Array | float = 0.0) -> Array:
-    scale = 10.0 ** np.rint(decimals)
-    scaled = np.abs(numbers) * scale
-    return np.where(scaled >= one.ALWAYS_WHOLE, numbers, np.sign(numbers) * _floor(scaled + 0.5) / scale)
+    places = np.rint(decimals)
+    is_exact = np.abs(places) < len(_POWERS_OF_TEN)
+    exact_scale = _POWERS_OF_TEN.take(np.where(is_exact, np.abs(places), 0).astype(np.intp))
+    scale = np.where(is_exact, exact_scale, 10.0 ** np.abs(places))
+    scaled = np.where(places >= 0, np.abs(numbers) * scale, np.abs(numbers) / scale)
+    whole = np.sign(numbers) * _floor(scaled + 0.5)
+    rounded = np.where(places >= 0, whole / scale, whole * scale)
+    return np.where((scaled < one.ALWAYS_WHOLE) | np.isnan(places), rounded, numbers)
 
 
 def _power(base: Array, exponent: Array) -> Array:
@@ -60,6 +93,7 @@ _OPERATIONS: dict[str, Callable[..., Array]] = {
     "abs": np.abs,
     "round": _round,
     "floor": _floor,
+    "floor /": _floor_of_quotient,
     "ceil": lambda numbers: -_floor(-numbers),
     "sqrt": np.sqrt,
     "exp": np.exp,
@@ -83,12 +117,8 @@ def evaluate(tree: Tree, numbers_of: NumbersOf) -> Array:
 def shown(numbers: Array) -> Array:
     size = np.abs(numbers)
     is_rounded = (size > 0) & (size < one.ALWAYS_WHOLE / one.POWERS_OF_TEN[one.FEWEST_DECIMALS])
-    digits = np.floor(np.log10(np.where(is_rounded, size, 1))).astype(np.intp)
-    decimals = np.maximum(one.SIGNIFICANT_DIGITS - 1 - digits, one.FEWEST_DECIMALS)
-    decimals = np.where(size * one.MOST_RELATIVE_SLACK >= one.ABSOLUTE_SLACK, np.minimum(decimals, 9), decimals)
-    scale = _POWERS_OF_TEN.take(decimals, mode="clip")
-    with np.errstate(all="ignore"):
-        result: Array = np.where(is_rounded, np.rint(numbers * scale) / scale, numbers) + 0.0
+    decimals = np.maximum(_decimals_for(one.SIGNIFICANT_DIGITS, np.where(is_rounded, size, 1)), one.FEWEST_DECIMALS)
+    result: Array = np.where(is_rounded, _to_decimals(numbers, decimals), numbers) + 0.0
     tiny = np.flatnonzero(decimals >= len(_POWERS_OF_TEN))
     result[tiny] = [one.shown(number) for number in numbers[tiny].tolist()]
     return result

@@ -10,7 +10,13 @@ def tree_of(formula: written.Formula) -> Tree:
         return formula.name
     if isinstance(formula, written.Number):
         return formula.value / SECONDS_A_UNIT.get(formula.kind.value, 1)
-    return (formula.op, *map(tree_of, formula.arguments))
+    tree = (formula.op, *map(tree_of, formula.arguments))
+    if formula.op in ("floor", "ceil") and isinstance(tree[1], tuple) and tree[1][0] == "/":
+        _, dividend, divisor = tree[1]
+        if formula.op == "floor":
+            return ("floor /", dividend, divisor)
+        return ("-", ("floor /", ("-", dividend), divisor))
+    return tree
 
 
 def compile_formula(formula: written.Formula) -> Formula:

@@ -14,8 +14,17 @@ NumberOf = Callable[[str], float]
 RELATIVE_SLACK = 1e-12
 ABSOLUTE_SLACK = 1e-9
 MOST_RELATIVE_SLACK = 1e-6
-CANCELLED = 1e-13
+MOST_SLACK = 1e-3
+"""However large the amounts are, a difference of a cent is never forgiven."""
 SIGNIFICANT_DIGITS = 12
+
+# Terms that nearly cancel leave their error in plain sight: 1000000.1 - 1000000 is 0.10000000009. All but the
+# number of digits are shares of the terms' sizes together.
+NEARLY_CANCELLED = 1e-3
+CANCELLED = 1e-13
+ERROR_OF_A_SUM = 1e-15
+SOUND_DIGITS = 14
+
 FEWEST_DECIMALS = 2
 """Cents are never rounded away, however large the amount."""
 ALWAYS_WHOLE = 1e15
@@ -27,16 +36,37 @@ POWERS_OF_TEN = tuple(float(10**power) for power in range(23))
 def slack(bound: float) -> float:
     """How far a calculated number may be from a bound and still equal it."""
     size = abs(bound)
-    return RELATIVE_SLACK * size + min(ABSOLUTE_SLACK, MOST_RELATIVE_SLACK * size)
+    return min(RELATIVE_SLACK * size + min(ABSOLUTE_SLACK, MOST_RELATIVE_SLACK * size), MOST_SLACK)
+
+
+def decimals_for(digits: int, size: float) -> int:
+    """How many decimals a number of this size has, when it has so many significant digits."""
+    return digits - 1 - math.floor(math.log10(size))
+
+
+def _to_decimals(number: float, decimals: int) -> float:
+    return round(number * POWERS_OF_TEN[decimals]) / POWERS_OF_TEN[decimals]
+
+
+def _without_error(remainder: float, size: float) -> float:
+    """What is left of terms that nearly cancel: 0, or a short decimal, if it is within their error of that."""
+    if abs(remainder) < min(CANCELLED * size, MOST_SLACK):
+        return 0.0
+    decimals = decimals_for(SOUND_DIGITS, size)
+    if not FEWEST_DECIMALS <= decimals < len(POWERS_OF_TEN):
+        return remainder
+    short = _to_decimals(remainder, decimals)
+    return short if abs(short - remainder) <= ERROR_OF_A_SUM * size else remainder
 
 
 def total(terms: Iterable[float]) -> float:
-    """A sum. Terms that all but cancel come to 0."""
     result = size = 0.0
     for term in terms:
         result += term
         size += abs(term)
-    return 0.0 if abs(result) < CANCELLED * size else result
+    if abs(result) < NEARLY_CANCELLED * size < math.inf:
+        return _without_error(result, size)
+    return result
 
 
 def clipped(number: float, limits: Limits | None) -> float:
@@ -52,13 +82,22 @@ def _floor(number: float) -> float:
     return float(math.floor(number))
 
 
+def _floor_of_quotient(dividend: float, divisor: float) -> float:
+    """Whole numbers have no error to forgive, and forgiving one would spoil their remainder."""
+    if dividend % 1 or divisor % 1:
+        return _floor(dividend / divisor)
+    return float(math.floor(dividend / divisor))
+
+
 def _round(number: float, decimals: float = 0.0) -> float:
     """A half goes away from zero."""
-    scale = math.pow(10, round(decimals))
-    scaled = abs(number) * scale
-    if scaled >= ALWAYS_WHOLE:
+    places = round(decimals)
+    scale = float(f"1e{abs(places)}")
+    scaled = abs(number) * scale if places >= 0 else abs(number) / scale
+    if not scaled < ALWAYS_WHOLE:
         return number
-    return math.copysign(_floor(scaled + 0.5), number) / scale
+    whole = math.copysign(_floor(scaled + 0.5), number)
+    return whole / scale if places >= 0 else whole * scale
 
 
 _OPERATIONS: dict[str, Callable[..., float]] = {
@@ -72,6 +111,7 @@ _OPERATIONS: dict[str, Callable[..., float]] = {
     "abs": abs,
     "round": _round,
     "floor": _floor,
+    "floor /": _floor_of_quotient,
     "ceil": lambda number: -_floor(-number),
     "sqrt": math.sqrt,
     "exp": math.exp,
@@ -109,7 +149,7 @@ def failure(tree: Tree, number_of: NumberOf) -> str | None:
             if reason := failure(part, number_of):
                 return reason
         return None
-    if (op == "/" and arguments[1] == 0) or (op == "^" and arguments[0] == 0):
+    if (op in ("/", "floor /") and arguments[1] == 0) or (op == "^" and arguments[0] == 0):
         return "division by zero"
     if op == "sqrt" or (op == "^" and arguments[0] < 0 and arguments[1] % 1):
         return "no root"
@@ -121,9 +161,7 @@ def shown(number: float) -> float:
     size = abs(number)
     if not 0 < size < ALWAYS_WHOLE / POWERS_OF_TEN[FEWEST_DECIMALS]:
         return number + 0.0
-    decimals = max(SIGNIFICANT_DIGITS - 1 - math.floor(math.log10(size)), FEWEST_DECIMALS)
-    if size * MOST_RELATIVE_SLACK >= ABSOLUTE_SLACK:
-        decimals = min(decimals, 9)
+    decimals = max(decimals_for(SIGNIFICANT_DIGITS, size), FEWEST_DECIMALS)
     if decimals >= len(POWERS_OF_TEN):
         return float(f"{number:.{SIGNIFICANT_DIGITS - 1}e}")
-    return round(number * POWERS_OF_TEN[decimals]) / POWERS_OF_TEN[decimals]
+    return _to_decimals(number, decimals)
