@@ -78,6 +78,8 @@ class Attribute(NamedTuple):
     """Whether the author seems to expect symbols that no rule names."""
     range: Limits | None = None
     clip: Limits | None = None
+    while_unknown: Limits | None = None
+    """Where an input with a `Range` lies while it is not known. Only an input is sure to have some value."""
     unit: str = ""
     askable: bool = True
     cost: float = 1.0
@@ -157,8 +159,6 @@ class Rule(NamedTuple):
     mean: float | None = None
     spread: float = 0.0
     """The mean and standard deviation of the amount that it added in past rows."""
-    limits: Limits = Limits()
-    """The least and the most that its amount can be while that is unknown."""
     label: str = ""
     """What follows the word "rule" in a sentence."""
     words: str = ""

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from induce.engine.batch.arithmetic import evaluate, slack
+from induce.engine.batch.arithmetic import slack
 from induce.engine.batch.facts import Coding, FactTable
 from induce.engine.batch.grouping import group_rows
 from induce.engine.program import NO_VALUE, Formula, Test
@@ -35,10 +35,7 @@ def _passes(op: str, numbers: Array, bounds: Array) -> Array:
 
 def _comparisons(test: Test, formula: Formula, facts: FactTable) -> Array:
     low, high = facts.ends(test.attribute)
-    if isinstance(formula.tree, str):
-        least, most = facts.ends(formula.tree)
-    else:
-        least = most = evaluate(formula.tree, facts.numbers)
+    least, most = facts.ends(formula.tree) if isinstance(formula.tree, str) else facts.range_of(formula)
     truths = _passes(test.op, low, most)
     if low is not high or least is not most:
         truths[truths != _passes(test.op, high, least)] = UNDECIDED

@@ -7,8 +7,9 @@ import numpy as np
 
 from induce.engine.batch.arithmetic import clipped, evaluate, slack
 from induce.engine.batch.grouping import group_rows
-from induce.engine.program import FIRST_REGION, OTHER, Attribute, Formula, Program, seconds_a_unit
+from induce.engine.program import FIRST_REGION, OTHER, Attribute, Formula, Program, Rule, seconds_a_unit
 from induce.engine.reference.facts import BLANK, FIRST_DATE, LAST_DATE, Fact, State, named_fact, state_between
+from induce.engine.reference.ranges import evaluate_range
 from induce.tables.table import Array, Column
 from induce.values import DAY, Kind
 
@@ -184,20 +185,61 @@ class FactTable:
         return self._in_units(name, self[name].numbers)
 
     def ends(self, name: str) -> tuple[Array, Array]:
-        """In the units of a formula."""
-        _, low, high = self[name]
+        """The least and the most that a number can be, in the units of a formula."""
+        codes, low, high = self[name]
         assert low is not None and high is not None
+        limits, is_open = self.program.attributes[name].while_unknown, self.codings[name].is_open(codes)
+        if limits and is_open.any():
+            low, high = np.where(is_open, limits.low, low), np.where(is_open, limits.high, high)
         least = self._in_units(name, low)
         return least, least if high is low else self._in_units(name, high)
 
-    def value(self, formula: Formula, attribute: Attribute) -> Array:
-        """What a formula gives an attribute."""
-        return self.as_held(evaluate(formula.tree, self.numbers), attribute)
+    def range_of(self, formula: Formula) -> tuple[Array, Array]:
+        """The least and the most that a formula can come to. The reference engine works out any that is a range."""
+        numbers = np.broadcast_to(evaluate(formula.tree, self.numbers), self.count)
+        is_hard = np.isnan(numbers)
+        if not formula.names or not is_hard.any():
+            return numbers, numbers
+        ends = {name: self.ends(name) for name in formula.names}
+        is_hard &= np.any([low < high for low, high in ends.values()], 0)
+        is_hard &= np.all([np.isfinite(low) | np.isfinite(high) for low, high in ends.values()], 0)
+        rows = np.flatnonzero(is_hard)
+        if not len(rows):
+            return numbers, numbers
+        members, which = group_rows((end[rows] for pair in ends.values() for end in pair), len(rows))
+        pairs = [
+            zip(low[rows[members]].tolist(), high[rows[members]].tolist(), strict=True) for low, high in ends.values()
+        ]
+        cases = (dict(zip(ends, row, strict=True)) for row in zip(*pairs, strict=True))
+        found = np.array([evaluate_range(formula.tree, case.__getitem__) for case in cases])
+        least, most = numbers.copy(), numbers.copy()
+        least[rows], most[rows] = found[which].T
+        return least, most
 
-    def as_held(self, numbers: Array, attribute: Attribute) -> Array:
-        """The results of a formula as the attribute holds them: a date or a time in whole seconds."""
-        if attribute.kind != "number":
-            numbers = np.rint(numbers * seconds_a_unit(attribute))
-        if attribute.kind == "date":
-            numbers = np.where((numbers >= FIRST_DATE) & (numbers <= LAST_DATE), numbers, np.nan)
-        return np.broadcast_to(numbers, self.count)
+    def ends_by(self, rule: Rule, attribute: Attribute) -> tuple[Array, Array]:
+        """The least and the most that a rule gives or adds to its attribute."""
+        if rule.constant is not None:
+            constants = np.broadcast_to(rule.constant, self.count)
+            return constants, constants
+        assert rule.formula is not None
+        low, high = self.range_of(rule.formula)
+        if high is low:
+            low = _as_held(low, attribute)
+            return low, low
+        low, high = _as_held(low, attribute), _as_held(high, attribute)
+        is_lost = np.isnan(low) | np.isnan(high)
+        return np.where(is_lost, np.nan, low), np.where(is_lost, np.nan, high)
+
+    def numbers_by(self, rule: Rule, attribute: Attribute) -> Array:
+        """The same, where it is one number."""
+        low, high = self.ends_by(rule, attribute)
+        return low if high is low else np.where(low == high, low, np.nan)
+
+
+def _as_held(numbers: Array, attribute: Attribute) -> Array:
+    """The results of a formula as the attribute holds them: a date or a time in whole seconds."""
+    if attribute.kind != "number":
+        numbers = np.rint(numbers * seconds_a_unit(attribute))
+    if attribute.kind == "date":
+        numbers = np.where(np.isinf(numbers) | ((numbers >= FIRST_DATE) & (numbers <= LAST_DATE)), numbers, np.nan)
+    return numbers

@@ -40,7 +40,7 @@ def _failed_formulas(run: BatchRun, result: ChosenRows | SummedRows) -> Iterator
         if rule.formula is None or not isinstance(rule.formula.tree, tuple):
             continue
         holds = result.rules == rule.position if isinstance(result, ChosenRows) else result.truths(rule) == TRUE
-        rows = unknown & holds & np.isnan(run.facts.value(rule.formula, result.attribute))
+        rows = unknown & holds & np.isnan(run.facts.numbers_by(rule, result.attribute))
         for name in rule.formula.names:
             rows &= ~np.isnan(run.facts[name].numbers)
         if rows.any():

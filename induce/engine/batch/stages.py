@@ -11,20 +11,13 @@ from induce.engine.batch.conditions import truths_of, truths_of_all
 from induce.engine.batch.facts import FactColumn, FactTable
 from induce.engine.batch.grouping import group_rows
 from induce.engine.batch.matching import candidates_in
-from induce.engine.program import Attribute, Rule
+from induce.engine.program import Rule
 from induce.engine.reference.collecting import Collecting
 from induce.engine.reference.conditions import FALSE, TRUE, UNDECIDED
 from induce.engine.reference.facts import BLANK, WITHOUT_VALUE
 from induce.engine.reference.first_match import FirstMatch, Verdict
 from induce.engine.reference.sums import Bands, Sum, chance_of_term
 from induce.tables.table import Array
-
-
-def _numbers_by(rule: Rule, attribute: Attribute, facts: FactTable) -> Array:
-    if rule.constant is not None:
-        return np.broadcast_to(rule.constant, facts.count)
-    assert rule.formula is not None
-    return facts.value(rule.formula, attribute)
 
 
 class ChosenRows:
@@ -60,9 +53,9 @@ class ChosenRows:
         low, high = least.take(self.which), most.take(self.which)
         for position, places in reached_in.items():
             is_reached = np.isin(np.arange(len(self.verdicts)), places).take(self.which)
-            numbers = _numbers_by(self.stage.rules[position], self.attribute, self.facts)
-            low = np.where(is_reached, np.minimum(low, numbers), low)
-            high = np.where(is_reached, np.maximum(high, numbers), high)
+            own_low, own_high = self.facts.ends_by(self.stage.rules[position], self.attribute)
+            low = np.where(is_reached, np.minimum(low, own_low), low)
+            high = np.where(is_reached, np.maximum(high, own_high), high)
         is_exact = not (low < high).any()
         return self.facts.codings[self.stage.name].calculated(low, low if is_exact else high)
 
@@ -95,7 +88,7 @@ class SummedRows:
 
     def amounts(self, rule: Rule) -> Array:
         """What a term adds where it holds."""
-        return _numbers_by(rule, self.attribute, self.facts)
+        return self.facts.numbers_by(rule, self.attribute)
 
     def _ends_of_bands(self, name: str, bands: Bands) -> tuple[Array, Array]:
         coding, codes = self.facts.codings[name], self.facts[name].codes
@@ -107,11 +100,12 @@ class SummedRows:
 
     def _ends_of(self, rule: Rule) -> tuple[Array, Array]:
         truths = self.truths(rule)
-        parts = np.where(truths == FALSE, 0.0, self.amounts(rule))
-        undecided, unknown = truths == UNDECIDED, np.isnan(parts)
-        if not (undecided.any() or unknown.any()):
-            return parts, parts
-        least, most = np.where(unknown, rule.limits.low, parts), np.where(unknown, rule.limits.high, parts)
+        low, high = self.facts.ends_by(rule, self.attribute)
+        least = np.where(truths == FALSE, 0.0, low)
+        undecided, unknown = truths == UNDECIDED, np.isnan(least)
+        if high is low and not (undecided.any() or unknown.any()):
+            return least, least
+        least, most = np.where(unknown, -np.inf, least), np.where(unknown, np.inf, np.where(truths == FALSE, 0.0, high))
         return np.where(undecided, np.minimum(least, 0), least), np.where(undecided, np.maximum(most, 0), most)
 
     @cached_property

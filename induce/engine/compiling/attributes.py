@@ -16,6 +16,7 @@ from induce.engine.program import (
     region_at,
     seconds_a_unit,
 )
+from induce.engine.reference.arithmetic import clipped
 from induce.kb import entries
 from induce.kb.attributes import YES_AND_NO
 from induce.kb.formula import Number
@@ -157,6 +158,13 @@ def _without_whole_numbers(points: Sequence[float]) -> tuple[int, ...]:
     return tuple(region_at(place) + 1 for place, (low, high) in neighbours if math.floor(low) + 1 >= high)
 
 
+def _while_unknown(kb: KnowledgeBase, name: str) -> Limits | None:
+    extent, clip = kb.ranges.get(name), _limits(kb.clips.get(name))
+    if extent is None or name in kb.rules_for:
+        return None
+    return Limits(clipped(extent.low, clip), clipped(extent.high, clip))
+
+
 def _missing_codes(kb: KnowledgeBase, name: str) -> tuple[float, ...]:
     records = kb.learned.values()
     declared = [parse_number(part) for cell in missing_cells(records) for part in cell.split(",")]
@@ -174,6 +182,7 @@ def compile_attribute(kb: KnowledgeBase, name: str, partners: Sequence[tuple[str
         possible=possible or (FIRST_REGION,),
         empty=_without_whole_numbers(attribute.points) if whole_sum else (),
         clip=_limits(kb.clips.get(name)),
+        while_unknown=_while_unknown(kb, name),
         askable=askable,
         cost=kb.cost(name),
         whole_sum=whole_sum,

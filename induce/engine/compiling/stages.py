@@ -1,16 +1,14 @@
 """Compiling the rules for one attribute."""
 
-import math
-
 from induce.engine.compiling.classes import ClassTable, is_measured
 from induce.engine.compiling.conditions import TestTable
 from induce.engine.compiling.formulas import compile_formula
 from induce.engine.compiling.goals import has_evidence
 from induce.engine.compiling.shares import with_shares
 from induce.engine.compiling.words import evidence_words, result_words
-from induce.engine.program import Attribute, Evidence, Limits, Risk, Rule, Stage, point_in, seconds_a_unit
+from induce.engine.program import Attribute, Evidence, Risk, Rule, Stage, point_in, seconds_a_unit
 from induce.kb import entries
-from induce.kb.formula import Number, names_in
+from induce.kb.formula import Number
 from induce.kb.model import KnowledgeBase
 from induce.values import Kind
 
@@ -80,22 +78,11 @@ def _as_first_match(stage: Stage, kb: KnowledgeBase, tests: TestTable) -> Stage:
     return stage._replace(rules=tuple(rules))
 
 
-def _limits(kb: KnowledgeBase, rule: entries.Rule) -> Limits:
-    from induce.infer.arithmetic import limits
-
-    names = names_in(rule.formula)
-    declared = {it: e[:2] for it, e in kb.ranges.items() if it not in kb.rules_for and e.kind is Kind.NUMBER}
-    plain = all(kb.attributes[it].kind is Kind.NUMBER and it not in kb.clips for it in (rule.attribute, *names))
-    assert rule.formula
-    low, high = limits(rule.formula, declared) if plain and kb.rules_for.keys().isdisjoint(names) else (0, 0)
-    return Limits(low, high) if low < high else Limits(-math.inf, math.inf)
-
-
 def _as_sum(stage: Stage, kb: KnowledgeBase) -> Stage:
     rules, bands = [], dict[str, list[int]]()
     for rule, written in zip(stage.rules, kb.rules_for[stage.name], strict=True):
         mean, spread = written.votes.figure("mean"), written.votes.figure("spread")
-        rules.append(rule._replace(mean=mean, spread=spread or 0.0, limits=_limits(kb, written)))
+        rules.append(rule._replace(mean=mean, spread=spread or 0.0))
         subjects = [*{test.subject for test in rule.tests}]
         if rule.constant is not None and len(subjects) == 1 and isinstance(subjects[0], str):
             bands.setdefault(subjects[0], []).append(rule.position)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from induce.engine.program import NO_VALUE, Attribute, Formula, Test, is_among
-from induce.engine.reference.arithmetic import evaluate, slack
+from induce.engine.reference.arithmetic import slack
 from induce.engine.reference.facts import BLANK, UNASKED, Facts, PartialValue, State, is_askable
 
 FALSE, UNDECIDED, TRUE = range(3)
@@ -74,10 +74,7 @@ def _passes(op: str, number: float, bound: float) -> bool:
 
 
 def _ends_of_bound(formula: Formula, facts: Facts) -> tuple[float, float]:
-    if isinstance(formula.tree, str):
-        return facts.ends(formula.tree)
-    bound = evaluate(formula.tree, facts.number)
-    return bound, bound
+    return facts.ends(formula.tree) if isinstance(formula.tree, str) else facts.range_of(formula)
 
 
 def _comparison(test: Test, formula: Formula, facts: Facts) -> int:
@@ -105,7 +102,7 @@ def _is_comparison_askable(test: Test, formula: Formula, facts: Facts) -> bool:
         bound_is_askable = facts.awaits_answers(formula)
     if test.if_blank is None:
         # If one side can never be known, the other is not worth asking, unless it may turn out to have no value.
-        if math.isnan(facts[test.attribute].low) and not name_is_askable:
+        if math.isnan(facts.ends(test.attribute)[0]) and not name_is_askable:
             return False
         is_bound_lost = math.isnan(_ends_of_bound(formula, facts)[0]) and not bound_is_askable
         if is_bound_lost and test.attribute not in facts.program.stages:

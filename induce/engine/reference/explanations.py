@@ -132,7 +132,7 @@ class Explainer(Knowledge):
             return
         has_operator = isinstance(formula.tree, tuple)
         if has_operator and all(map(self.is_known_number, formula.names)):
-            number = self.facts.value(formula, attribute)
+            number = self.facts.number_by(rule, attribute)
             value = "?" if math.isnan(number) else number_words(number, attribute.kind)
             yield Line(say("arithmetic", formula=formula.text, filled=self.filled(formula), value=value), depth)
         for needed in formula.names:

@@ -11,12 +11,14 @@ from induce.engine.program import (
     Attribute,
     Formula,
     Program,
+    Rule,
     is_among,
     point_in,
     region_at,
     seconds_a_unit,
 )
 from induce.engine.reference.arithmetic import clipped, evaluate, slack
+from induce.engine.reference.ranges import NO_RANGE, Ends, evaluate_range
 
 FIRST_DATE, LAST_DATE = -62_135_596_800, 253_402_300_799
 """The start of the year 1 and the end of 9999, in seconds since 1970."""
@@ -146,23 +148,42 @@ class Facts:
         """In the units of a formula."""
         return self[name].number / seconds_a_unit(self.program.attributes[name])
 
-    def ends(self, name: str) -> tuple[float, float]:
-        """In the units of a formula."""
-        fact, unit = self[name], seconds_a_unit(self.program.attributes[name])
-        return fact.low / unit, fact.high / unit
+    def ends(self, name: str) -> Ends:
+        """The least and the most that a number can be, in the units of a formula."""
+        attribute, fact = self.program.attributes[name], self[name]
+        low, high = fact.low, fact.high
+        if attribute.while_unknown and is_open(fact.state):
+            low, high = attribute.while_unknown.low, attribute.while_unknown.high
+        unit = seconds_a_unit(attribute)
+        return low / unit, high / unit
 
-    def value(self, formula: Formula, attribute: Attribute) -> float:
-        """What a formula gives an attribute."""
-        return as_held(evaluate(formula.tree, self.number), attribute)
+    def range_of(self, formula: Formula) -> Ends:
+        """The least and the most that a formula can come to."""
+        number = evaluate(formula.tree, self.number)
+        return evaluate_range(formula.tree, self.ends) if math.isnan(number) else (number, number)
+
+    def ends_by(self, rule: Rule, attribute: Attribute) -> Ends:
+        """The least and the most that a rule gives or adds to its attribute."""
+        if rule.constant is not None:
+            return rule.constant, rule.constant
+        assert rule.formula is not None
+        low, high = self.range_of(rule.formula)
+        low, high = as_held(low, attribute), as_held(high, attribute)
+        return NO_RANGE if math.isnan(low) or math.isnan(high) else (low, high)
+
+    def number_by(self, rule: Rule, attribute: Attribute) -> float:
+        """The same, if it is one number."""
+        low, high = self.ends_by(rule, attribute)
+        return low if low == high else math.nan
 
     def awaits_answers(self, formula: Formula | None) -> bool:
-        """Whether questions that have yet to be asked could give a formula its value."""
+        """Whether questions that have yet to be asked could give a formula its value, or narrow its range."""
         awaits = False
         for name in formula.names if formula else ():
-            fact = self[name]
-            if isinstance(fact.state, PartialValue) and fact.state.may_be_settled:
+            state = self[name].state
+            if isinstance(state, PartialValue) and state.may_be_settled:
                 awaits = True
-            elif math.isnan(fact.number):
+            elif math.isnan(evaluate_range(name, self.ends)[0]):
                 return False
         return awaits
 
@@ -172,6 +193,6 @@ def as_held(number: float, attribute: Attribute) -> float:
     if attribute.kind == "number":
         return number
     seconds = round(number * seconds_a_unit(attribute), 0)
-    if attribute.kind == "date" and not FIRST_DATE <= seconds <= LAST_DATE:
+    if attribute.kind == "date" and math.isfinite(seconds) and not FIRST_DATE <= seconds <= LAST_DATE:
         return math.nan
     return seconds

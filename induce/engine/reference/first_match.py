@@ -165,20 +165,14 @@ class Chosen:
         else:
             self.fact = verdict.plain_fact
 
-    def number_by(self, rule: Rule) -> float:
-        if rule.constant is not None:
-            return rule.constant
-        assert rule.formula is not None
-        return self.facts.value(rule.formula, self.attribute)
-
     def _calculated_fact(self) -> Fact:
         """The number lies between the least and the most that the reachable rules give."""
         verdict = self.verdict
-        numbers = [self.number_by(rule) for rule in verdict.possible]
-        if verdict.all_may_fail or any(map(math.isnan, numbers)):
+        ends = [end for rule in verdict.possible for end in self.facts.ends_by(rule, self.attribute)]
+        if verdict.all_may_fail or any(map(math.isnan, ends)):
             low = high = math.nan
         else:
-            low, high = min(numbers), max(numbers)
+            low, high = min(ends), max(ends)
         is_rule_askable = bool(verdict.candidates.askable) and not verdict.agreed
         askable = is_rule_askable or any(self.facts.awaits_answers(rule.formula) for rule in verdict.possible)
         return calculated_fact(self.attribute, low, high, askable and low != high)
@@ -189,7 +183,7 @@ class Chosen:
         weights = self.verdict.weights
         number, variance = self.fact.number, 0.0
         if math.isnan(number) and len(weights) > 1:
-            numbers = [(self.number_by(rule), weight) for rule, weight in weights if weight > 0]
+            numbers = [(self.facts.number_by(rule, self.attribute), weight) for rule, weight in weights if weight > 0]
             number = sum(weight * own for own, weight in numbers)
             variance = max(sum(weight * own * own for own, weight in numbers) - number * number, 0.0)
         return Estimate(number, variance, self.verdict.accuracy, self.verdict.reach)

@@ -97,19 +97,16 @@ class Summed:
 
     def amount(self, rule: Rule) -> float:
         """What a term adds if it holds."""
-        if rule.constant is not None:
-            return rule.constant
-        assert rule.formula is not None
-        return self.facts.value(rule.formula, self.attribute)
+        return self.facts.number_by(rule, self.attribute)
 
     def _ends_of(self, rule: Rule) -> tuple[float, float]:
         """The least and the most that a term may add."""
         truth = self.truth(rule)
         if truth == FALSE:
             return 0.0, 0.0
-        least = most = self.amount(rule)
+        least, most = self.facts.ends_by(rule, self.attribute)
         if math.isnan(least):
-            least, most = rule.limits.low, rule.limits.high
+            least, most = -math.inf, math.inf
         if truth == UNDECIDED:
             return min(least, 0.0), max(most, 0.0)
         return least, most
