@@ -8,6 +8,7 @@ import unicodedata
 from collections.abc import Callable, Iterable
 
 TRUTHS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
+SHORT_TRUTHS = {"y": "yes", "n": "no", "t": "true", "f": "false"}
 
 
 def _plain(text: str) -> str:
@@ -34,7 +35,7 @@ def value_finder(values: Iterable[str]) -> Callable[[str], str | None]:
     """A function from a text to the one value that it means, or to None if no value or several do.
 
     It forgives, in this order: outer blanks; letter case, spacing and single quotes; 2.0 for 2; 2134 for 02134;
-    and 1, true and yes for each other, as 0, false and no.
+    1, true and yes for each other, as 0, false and no; and the first letters of those words.
     """
     values = list(dict.fromkeys(values))
     keys: list[Callable[[str], object]] = [str, _plain, _folded, _without_zero_decimals, _without_leading_zeros]
@@ -54,7 +55,8 @@ def value_finder(values: Iterable[str]) -> Callable[[str], str | None]:
         for key, index in zip(keys, indexes, strict=True):
             if (form := key(text)) in index:
                 return index[form]
-        return None
+        word = SHORT_TRUTHS.get(_folded(text))
+        return find(word) if word and not others else None
 
     return find
 

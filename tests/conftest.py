@@ -9,6 +9,8 @@ from hypothesis import settings
 
 from induce.cli.main import main
 
+pytest_plugins = ["tests.backends"]
+
 ROOT = Path(__file__).resolve().parent.parent
 
 # A shell starts a background job with Ctrl-C ignored, and the tests that interrupt an endless query would never end.

@@ -102,7 +102,7 @@ def _of_every_rule(run: BatchRun, name: str, weights: Array, outcomes: Array) ->
 
 def _of_input(run: BatchRun, name: str, column: Column, weights: Array) -> InputTallies:
     kb, numbers = run.engine.kb, column.as_numbers()
-    blank = float(weights @ run.is_blank(name))
+    blank = float(weights @ run.is_open(name))
     bounds = [test.bound for test in kb.attributes[name].tests if test.compares and not test.formula]
     ends = kb.clips[name][:2] if name in kb.clips else (min(bounds), max(bounds)) if bounds else None
     if ends is None or not numbers.ordered:

@@ -67,7 +67,7 @@ def _give(session: Consultation, item: str) -> None:
     if not splits:
         raise InduceError(f"--given takes NAME=VALUE, not {quoted(item)}")
     name, value = next((split for split in splits if split[0] in session.kb.attributes), splits[0])
-    session.give(name, None if value in ("", "?") else "?" if value == '"?"' else value)
+    session.give(name, None if value == "?" else "?" if value == '"?"' else value)
 
 
 def _past_cases(session: Consultation, table: "Table | None") -> list[str]:
@@ -103,7 +103,12 @@ def _more_input_waits() -> bool:
 @click.command()
 @click.argument("source", metavar="KB_OR_TABLE", type=FILE)
 @goal_option
-@click.option("--given", multiple=True, metavar="ATTR=VALUE", help="An answer known beforehand; ? is unknown.")
+@click.option(
+    "--given",
+    multiple=True,
+    metavar="ATTR=VALUE",
+    help="An answer known beforehand; ? is unknown, and nothing is a blank.",
+)
 @click.option("--save", type=FILE, metavar="FILE", help="Save the answers.")
 @click.option("--replay", type=FILE, metavar="FILE", help="Start from saved answers.")
 @click.option("--examples", type=FILE, metavar="FILE", help="Where should be VALUE adds a case, if not to the table.")
@@ -194,4 +199,4 @@ def consult(
         streams.write_json(session.result_facts(abandoned=True), output)
     elif output and results:
         streams.write_lines(transcript, output)
-    ctx.exit(0 if results and all(result["value"] not in (None, []) for result in results.values()) else 1)
+    ctx.exit(0 if results and all(result["value"] is not None for result in results.values()) else 1)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from induce.cli import keyboard, streams
 from induce.cli.replies import SOMETHING_ELSE, Reply, Word, is_numbered, menu_of, understand
-from induce.engine.consultation import Consultation
+from induce.engine.consultation import BLANK_ANSWER, Consultation
 from induce.engine.prompts import Prompt
 from induce.errors import InduceError, option
 from induce.tables.table import ReadOptions
@@ -15,10 +15,11 @@ _LONGEST_MENU = 40
 _HELP = """\
 Answer with a value, its number, its first letters or the arrow keys. Or type:
   ?      I don't know
+  blank  the record has no value for it
   why    the rule being tried, what is known and what is still needed
   back   take back the last answer
   quit   stop here
-If a value has one of these names, /why, /back, /help and /quit still give the word, and "?" the value."""
+If a value has one of these names, /blank, /why, /back, /help and /quit still give the word, and "?" the value."""
 _AFTERWARDS = """\
   how                     the proof
   why not VALUE           what stands in the way of another conclusion
@@ -42,6 +43,8 @@ def _show_question(prompt: Prompt) -> None:
         streams.show(f"  and {count(len(menu) - _LONGEST_MENU, 'other')}; type the first letters")
     if not menu:
         streams.show(f"  ({prompt.hint})")
+    if prompt.allows_blank:
+        streams.show("  (blank if it was not recorded, ? if you don't know)")
 
 
 def _ask(session: Consultation, prompt: Prompt) -> Reply | None:
@@ -109,9 +112,8 @@ def _teach(session: Consultation, text: str, examples: str | None, reading: Read
 
     if examples is None:
         raise InduceError(f"there is no file to add this case to; name one with {option('examples', 'FILE')}")
-    answers = {
-        name: session.answer_text(name) for name, it in session.answers.items() if it not in (None, SOMETHING_ELSE)
-    }
+    known = [name for name, answer in session.answers.items() if answer not in (None, BLANK_ANSWER, SOMETHING_ELSE)]
+    answers = {name: session.answer_text(name) for name in known}
     lesson = Lesson(session, answers, text, examples, reading)
     streams.warn(*lesson.notices)
     streams.show(f"The case is: {lesson}.")

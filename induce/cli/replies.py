@@ -3,6 +3,7 @@
 from enum import Enum
 from typing import NamedTuple
 
+from induce.engine.consultation import BLANK_ANSWER
 from induce.engine.prompts import Prompt
 from induce.errors import InduceError
 from induce.same_value import same_value
@@ -69,6 +70,8 @@ def understand(typed: str, prompt: Prompt) -> Reply | Word:
                 return word
         if fold(text) in ("don't know", "dont know"):
             return Reply(None)
+        if fold(text).removeprefix("/") in ("blank", "not recorded"):
+            return Reply(BLANK_ANSWER)
     if menu:
         return Reply(_from_menu(text, menu) if prompt.choices or prompt.kind is not Kind.SYMBOL else text)
     if cause := prompt.range_fault(prompt.read_number(text)[0]):

@@ -8,12 +8,12 @@ from induce.engine.prepared import NO_OUTCOME, Engine, Outcome
 from induce.engine.program import OTHER
 from induce.engine.prompts import Prompt, is_zero_or_one
 from induce.engine.reference import explanations
-from induce.engine.reference.facts import BLANK, Fact, answered_fact
+from induce.engine.reference.facts import BLANK, UNKNOWN, Fact, answered_fact
 from induce.engine.reference.first_match import Chosen
 from induce.engine.reference.session import Reply, Session, advice_for
 from induce.engine.reference.summary import summary
 from induce.errors import InduceError
-from induce.kb.attributes import date_partners
+from induce.kb.attributes import date_partners, is_yes_or_no
 from induce.kb.model import KnowledgeBase, Op
 from induce.notices import Notice, TakenAsMissing, UnseenValues
 from induce.same_value import same_value
@@ -21,6 +21,8 @@ from induce.values import DAY, Kind, Value, parse_ordered, spell
 from induce.words import Matcher, fold, listing, quoted, suggestion
 
 Answer = str | float | date | time | None
+BLANK_ANSWER = ""
+"""Says that the record has no value. None says "don't know"."""
 
 _EXACT_WHOLE_NUMBERS = 2**53
 """A float holds every whole number below this."""
@@ -61,9 +63,14 @@ class Consultation:
             self._engines[goal] = Engine(self.kb, goal)
         self.engine = self._engines[goal]
 
+    def _is_blank(self, name: str, value: Value) -> bool:
+        return value == BLANK_ANSWER and value not in self.kb.attributes[name].values
+
     def _reply(self, name: str) -> Reply:
         attribute, value = self.engine.attributes[name], self.answers[name]
         if value is None:
+            return Reply(UNKNOWN)
+        if self._is_blank(name, value):
             return Reply(BLANK)
         if isinstance(value, str):
             return Reply(answered_fact(attribute, value), value)
@@ -136,7 +143,9 @@ class Consultation:
         )
 
     def prompt(self, name: str) -> Prompt:
-        return self._bare_prompt(name)._replace(choices=self._choices(name), allows_other=self._allows_other(name))
+        allows_blank = name in self.engine.attributes and self.engine.attributes[name].blank_matters
+        choices, allows_other = self._choices(name), self._allows_other(name)
+        return self._bare_prompt(name)._replace(choices=choices, allows_other=allows_other, allows_blank=allows_blank)
 
     def attribute_named(self, text: str) -> str:
         if text in self.kb.needed and self.kb.askable(text):
@@ -153,9 +162,11 @@ class Consultation:
 
     def _read(self, name: str, answer: Answer) -> Value:
         attribute = self.kb.attributes[name]
-        # pandas' NA cannot say whether it equals itself.
-        if answer is None or type(answer).__name__ == "NAType" or answer != answer:
+        if answer is None:
             return None
+        # These are a frame's empty cells. pandas' NA cannot say whether it equals itself.
+        if type(answer).__name__ == "NAType" or answer != answer or answer == BLANK_ANSWER:
+            return BLANK_ANSWER
         text = spell(answer) if isinstance(answer, float) else str(answer)
         if attribute.kind is Kind.SYMBOL:
             return Matcher(attribute.values).find(text) or same_value(text, attribute.values) or text
@@ -177,16 +188,16 @@ class Consultation:
         if is_named or not attribute.values:
             return None
         cause = f"the known values of {quoted(name)} are {listing(attribute.values, _MOST_VALUES_LISTED)}, not {text}"
-        if attribute.closed:
+        if attribute.closed or is_yes_or_no(attribute.values):
             return TakenAsMissing(f"{cause}; it is taken as unknown")
         others_are_expected = attribute.kind is not Kind.SYMBOL or any(test.op is Op.IS_NOT for test in attribute.tests)
         return None if others_are_expected or value in self._menus.get(name, ()) else UnseenValues(cause)
 
     def give(self, attribute: str, answer: Answer) -> None:
-        """Supply or change a value without being asked. None is unknown."""
+        """Supply or change a value without being asked. None is "don't know", and "" a blank."""
         name = self.attribute_named(attribute)
         value = self.answers[name] = self._read(name, answer)
-        if value is not None and (notice := self._notice(name, value)):
+        if value is not None and not self._is_blank(name, value) and (notice := self._notice(name, value)):
             self.notices.append(notice)
 
     def answer(self, answer: Answer) -> None:
@@ -252,8 +263,8 @@ class Consultation:
         """The result as JSON has it. A consultation that was abandoned concludes nothing."""
         outcome = NO_OUTCOME if abandoned else self.outcome
         value: object = outcome.value
-        if self.goal in self.kb.collected:
-            value = list(outcome.value) if isinstance(outcome.value, tuple) else []
+        if isinstance(value, tuple):
+            value = list(value)
         elif isinstance(value, float) and value.is_integer() and abs(value) < _EXACT_WHOLE_NUMBERS:
             value = int(value)
         is_settled = outcome.value is not None and not outcome.guessed and not isinstance(value, list)
@@ -271,5 +282,7 @@ class Consultation:
         }
         if self.goal in self.kb.risks:
             facts["risk"] = None
+        if outcome.is_lower_bound:
+            facts["lower_bound"] = True
         figures = {"risk": outcome.risk, "low": outcome.low, "high": outcome.high}
         return facts | {key: figure for key, figure in figures.items() if figure is not None}

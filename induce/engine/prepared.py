@@ -25,6 +25,8 @@ class Outcome(NamedTuple):
     risk: float | None = None
     low: float | None = None
     high: float | None = None
+    is_lower_bound: bool = False
+    """Whether the probabilities may be too low, as the sub-goals could really be too many different things."""
 
 
 NO_OUTCOME = Outcome(None, 0.0, None, False, {})
@@ -72,6 +74,7 @@ class Engine:
             _optional(outcome.risk),
             _optional(outcome.low),
             _optional(outcome.high),
+            outcome.is_lower_bound,
         )
 
 

@@ -60,7 +60,7 @@ class Attribute(NamedTuple):
     """One of "text", "number", "date" and "time"."""
     region_count: int
     admitted: Spans
-    """The regions that its `Values` or `Range` allow. A value in any other is unknown."""
+    """The regions that its `Values` or `Range` allow. Any other is unknown, as is a word beside yes and no."""
     possible: tuple[int, ...]
     """The regions that it may really lie in when nothing is known of it."""
     values: tuple[str, ...] = ()
@@ -76,6 +76,8 @@ class Attribute(NamedTuple):
     yes_or_no: bool = False
     invites_other: bool = False
     """Whether the author seems to expect symbols that no rule names."""
+    blank_matters: bool = False
+    """Whether some learned rule tests it for a blank, so that a blank and "don't know" lead different ways."""
     range: Limits | None = None
     clip: Limits | None = None
     while_unknown: Limits | None = None
@@ -110,6 +112,8 @@ class Test(NamedTuple):
     if_no_value: bool = False
     if_blank: bool | None = None
     """What it comes to for a blank. None, for a test without `?`, leaves it undecided."""
+    if_unknown: bool | None = None
+    """The same for "don't know". A learned `?` speaks only of blanks, so it has None here."""
     values: tuple[str, ...] = ()
     bound: float | None = None
     formula: Formula | None = None
@@ -149,7 +153,12 @@ class Rule(NamedTuple):
     probabilities: Mapping[str, float] = {}
     """Those of the classes, where this rule decides. Any that is left out is 0."""
     shares: tuple[float, ...] = ()
-    """For each test, the chance that the rule's tests of that subject pass when it is blank."""
+    """For each test of a listed rule, the chance that its tests of that subject pass when that is blank.
+
+    For each test of a term, the share of past rows that passed it.
+    """
+    unknown_shares: tuple[float, ...] = ()
+    """The same when it is not known whether it is blank. They differ where a tree has a branch for blanks."""
     in_tree: bool = False
     """Whether it is a leaf of a tree, and so takes nothing from the chances of later rules."""
     same_evidence: int = 0
@@ -191,6 +200,8 @@ class Stage(NamedTuple):
     """False if some rule tests it with `?`, and so says itself what to do when it is not known."""
     bands: Mapping[str, tuple[int, ...]] = {}
     """In a sum, for an attribute, the positions of the rules that test it alone and add a constant."""
+    widening: Mapping[str, float] = {}
+    """In a sum, for an input, what the variances of its terms are multiplied by when it is not known, if not 1."""
     tested: tuple[str, ...] = ()
     """In a collection, the values that other rules ask about."""
     risk: Risk | None = None

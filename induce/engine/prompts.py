@@ -31,6 +31,8 @@ class Prompt(NamedTuple):
     unit: str = ""
     or_date: bool = False
     """Whether a date will do as well as a number."""
+    allows_blank: bool = False
+    """Whether it matters that the record has no value, as against its not being known. The answer for that is ""."""
 
     @property
     def hint(self) -> str:

@@ -1,7 +1,7 @@
 """Working out what kind of thing each attribute is from the way the rules use it."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -16,6 +16,12 @@ if TYPE_CHECKING:
 
 YES_AND_NO = (("yes", "no"), ("true", "false"))
 Formulas = list[tuple[Rule | None, Formula]]
+
+
+def is_yes_or_no(values: Iterable[str]) -> bool:
+    """Beside these two, any other word is unknown."""
+    words = {value.lower() for value in values}
+    return any(words == set(pair) for pair in YES_AND_NO)
 
 
 def fault_in(rule: Rule | None, cause: str) -> InduceError:

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 import textwrap
 import zlib
 from collections import Counter
@@ -36,6 +37,10 @@ def rule_fingerprint(rule: Rule) -> str:
     return fingerprint("\n".join([*sorted(set(map(condition_text, tests))), result_text(rule)]))
 
 
+SHARES = "shares"
+"""For the conditions of a sum that stand only beside others, the share of the rows that passed each."""
+WIDENING = "widening"
+"""For the inputs of a sum, what the variances of their terms are multiplied by when they are not known."""
 MISSING_CODES = "missing codes"
 """Each is a number that stood for "not known", and its column, as in `9999 in age`."""
 
@@ -113,6 +118,18 @@ def positions_of(kb: KnowledgeBase, goal: str) -> list[int]:
     return [position for position, rule in rules if [rule.file] == files[-1:]]
 
 
+def learned_from_blanks(kb: KnowledgeBase) -> set[Rule]:
+    """The rules with a `?` that are as they were learned. Such a rule speaks of an empty cell in a record."""
+    found = set()
+    for goal, text in kb.learned.items():
+        record = Record(text)
+        recorded = set(record.fingerprints(RULES, LIST))
+        for rule in (rule for name in record.attributes(goal) for rule in kb.rules_for.get(name, ())):
+            if any(test.mentions_unknown for test in rule.conditions) and rule_fingerprint(rule) in recorded:
+                found.add(rule)
+    return found
+
+
 def _was_flipped(rule: Rule) -> bool:
     """Evidence that counts the rule's own class among the others shows an edit, even without a record."""
     return bool(rule.evidence and any(value == rule.conclusion for value, _ in rule.evidence.others))
@@ -134,6 +151,22 @@ def with_edits_marked(kb: KnowledgeBase) -> KnowledgeBase:
 def _items(records: Iterable[str], line: str) -> list[str]:
     found = (Record(text).get(line, []) for text in records)
     return [str(item) for it in found for item in (it if isinstance(it, list) else [it])]
+
+
+def figures_for_sum(kb: KnowledgeBase, name: str, line: str) -> dict[str, float]:
+    """One of SHARES and WIDENING, from the record that speaks of a sum."""
+    for goal, text in kb.learned.items():
+        record = Record(text)
+        if name in record.attributes(goal):
+            figures = record.get(line, {})
+            if not isinstance(figures, dict) or not all(_is_size(figure) for figure in figures.values()):
+                raise InduceError(f"the line {quoted(line)} of the Learned entry cannot be read")
+            return figures
+    return {}
+
+
+def _is_size(figure: object) -> bool:
+    return isinstance(figure, int | float) and 0 <= figure <= sys.float_info.max
 
 
 def missing_cells(records: Iterable[str]) -> list[str]:

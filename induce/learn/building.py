@@ -1,8 +1,12 @@
 """From a table to a knowledge base, by any of the methods."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from induce.errors import InduceError, option
+from induce.kb.attributes import is_yes_or_no
+from induce.kb.model import KnowledgeBase
 from induce.learn import tuning
 from induce.learn.methods import DEFAULT_FOR_NUMBERS, DEFAULT_METHOD, METHODS, SHAPING_OPTIONS
 from induce.learn.model import Job, Model
@@ -140,6 +144,16 @@ def _last_resorts(table: Table, model: Model) -> list[Notice]:
     return [LastResort(f"used {listing(names)} as a last resort: nothing else tells some examples apart")] * bool(names)
 
 
+def _with_third_values(kb: KnowledgeBase, table: Table) -> KnowledgeBase:
+    """Beside yes and no, any other word is unknown. So a column that has others needs them listed."""
+    values = dict(kb.values)
+    for column in table.attributes:
+        named = kb.attributes[column.name].values if column.name in kb.attributes and column.name not in values else ()
+        if is_yes_or_no(named) and not set(named).issuperset(column.values):
+            values[column.name] = column.values
+    return kb if values == kb.values else replace(kb, values=values)
+
+
 def sample_rows(settings: Settings) -> int:
     return int(tuning.SAMPLE_ROWS * max(1, settings.effort))
 
@@ -159,6 +173,7 @@ def build_model(
         table = source.sample(None, settings.seed)
     model = method.learner(exact)(Job(table, source, chosen, progress, trace))
     return model._replace(
+        kb=_with_third_values(model.kb, table),
         warnings=[*model.warnings, *_last_resorts(table, model)],
         method=model.method or name,
         exact=exact,

@@ -9,7 +9,7 @@ from induce.assess.rounding import figure
 from induce.engine.batch.arithmetic import evaluate
 from induce.engine.compiling.formulas import tree_of
 from induce.engine.prepared import Engine
-from induce.engine.reference.facts import BLANK
+from induce.engine.reference.facts import UNKNOWN
 from induce.kb.formula import names_in
 from induce.kb.model import KnowledgeBase
 from induce.learn.sums.effects import Effect, effects
@@ -75,7 +75,7 @@ def risks_by_total(kb: KnowledgeBase, goal: str) -> tuple[str, list[tuple[float,
     if formula is None or len(names := names_in(formula)) != 1 or not kb.is_summed(names[0]):
         return None
     engine = Engine(kb, names[0])
-    total = engine.reasoner.run(dict.fromkeys(engine.inputs, BLANK)).top.fact
+    total = engine.reasoner.run(dict.fromkeys(engine.inputs, UNKNOWN)).top.fact
     if not 0 < total.high - total.low < _MOST_TOTALS:
         return None
     totals = np.arange(np.ceil(total.low), total.high + 1 / 2)

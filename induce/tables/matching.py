@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 
 from induce.errors import InduceError, option
 from induce.notices import Found, Notice, ReadAs, RowsSkipped, UnseenValues
@@ -18,6 +19,7 @@ from induce.tables.typing.kinds import likely_kind, typed_column
 from induce.values import Kind, spell
 from induce.words import Matcher, listing, nearest, on_lines, quoted
 
+STAR = "*"
 _OTHER_SCALE = 10
 """Percentages this many times a model's largest bound are nearer to a hundred times it than to it."""
 
@@ -33,6 +35,8 @@ class Expected(NamedTuple):
     """Whether a column of dates will do for numbers. It then comes back as dates."""
     missing_codes: Sequence[float] = ()
     """Those of the rows that the model was learned from."""
+    may_be_star: bool = False
+    """Whether the model tells "don't know" from a blank."""
 
 
 def find_columns(sheet: Sheet, wanted: Collection[str], options: ReadOptions) -> dict[str, str]:
@@ -88,6 +92,18 @@ def _read_as_expected(reader: CellReader, name: str, expected: Expected, as_writ
     return parsed._replace(column=parsed.column.renamed([find(value) or value for value in parsed.column.values]))
 
 
+def _with_stars(parsed: Parsed, sheet: Sheet, name: str, expected: Expected) -> Parsed:
+    """A `*` says "don't know", unless the model has it as a value."""
+    column = parsed.column
+    may_have_stars = STAR in sheet.blanks or STAR in column.values or len(parsed.strays) > 0
+    if not may_have_stars or STAR in expected.values:
+        return parsed
+    stars = (sheet.column(name).cast(pl.String).str.strip_chars() == STAR).fill_null(False).to_numpy()
+    if not column.ordered:
+        column = column.renamed([None if value == STAR else value for value in column.values])
+    return parsed._replace(column=column._replace(stars=stars), strays=parsed.strays[~stars[parsed.strays]])
+
+
 def match_columns(
     sheet: Sheet, expected: Mapping[str, Expected], options: ReadOptions, optional: Collection[str] = ()
 ) -> tuple[dict[str, Column], list[str]]:
@@ -99,7 +115,8 @@ def match_columns(
     as_written = Roles.of(options._replace(class_name=None, weight=None), sheet.names, sheet.source).kinds
 
     def read(name: str) -> Parsed:
-        return _read_as_expected(reader, found[name], expected[name], found[name] in as_written)
+        parsed = _read_as_expected(reader, found[name], expected[name], found[name] in as_written)
+        return _with_stars(parsed, sheet, found[name], expected[name]) if expected[name].may_be_star else parsed
 
     typed = dict(zip(found, each(read, found, len(sheet)), strict=True))
     doubts = [

@@ -77,7 +77,7 @@ def are_alike(old: Outcome, new: Outcome) -> bool:
 
 def value_text(outcome: Outcome) -> str:
     if isinstance(outcome.value, tuple):
-        return "; ".join(outcome.value)
+        return "; ".join(outcome.value) or "nothing"
     return "no conclusion" if outcome.value is None else spell(outcome.value)
 
 

@@ -11,7 +11,8 @@ from induce.export.targets import exported
 from induce.kb.model import Condition, KnowledgeBase, Op, Rule
 from induce.kb.parser import parse_kb
 from induce.values import parse_number
-from tests.export.suite import AWKWARD_VALUES, BASES, sample
+from tests.conformance.bases import AWKWARD_VALUES, BASES
+from tests.conformance.samples import sample
 
 ONE_LINE = [value for value in AWKWARD_VALUES if value.isprintable() and 0 < len(value) <= 22]
 MENU = KnowledgeBase(tuple(Rule(at, (Condition("a", Op.IS, (it,)),), "c", str(at)) for at, it in enumerate(ONE_LINE)))

@@ -73,7 +73,7 @@ def random_cases(kb, rng, count):
 
 
 def _bases(seeds):
-    from tests.export import suite
+    from tests.conformance import bases as suite
     from tests.export.page import bases
 
     yield from (bases.example(name) for name in ("benefit", "car-fault", "curb-65", "loans", "wine"))

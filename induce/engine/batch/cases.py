@@ -9,6 +9,8 @@ from induce.engine.batch.scores import Scores
 from induce.engine.batch.scoring import score_columns
 from induce.engine.compiling.words import range_words
 from induce.engine.prepared import Engine
+from induce.engine.program import OTHER
+from induce.engine.reference.scenarios import MOST_SCENARIOS
 from induce.errors import InduceError, option
 from induce.kb.attributes import date_partners
 from induce.kb.model import Attribute, KnowledgeBase, Op
@@ -22,7 +24,11 @@ from induce.words import quoted
 
 
 class NoNumber(Notice):
-    """A formula that has no value in some rows, though all that it names has."""
+    """An attribute that has no value in some rows, though all that it needs has."""
+
+
+class LowerBounds(Notice):
+    """Rows whose probabilities could only be bounded."""
 
 
 class Cases(NamedTuple):
@@ -34,7 +40,8 @@ class Cases(NamedTuple):
 def _expected(kb: KnowledgeBase, name: str) -> Expected:
     it = kb.attributes[name]
     bounds = [test.bound for test in it.tests if test.kind is not Kind.SYMBOL]
-    return Expected(it.kind, it.values, it.unit, bounds, it.or_date, missing_codes(kb.learned.values(), name))
+    codes = missing_codes(kb.learned.values(), name)
+    return Expected(it.kind, it.values, it.unit, bounds, it.or_date, codes, may_be_star=True)
 
 
 def _on_rows(kind: type[Notice], sheet: Sheet, rows: Array, before: str, after: str = "") -> Notice:
@@ -58,22 +65,26 @@ def _has_the_one_value(it: Attribute, column: Column, sheet: Sheet) -> bool:
 def _column_notices(run: BatchRun, it: Attribute, column: Column, sheet: Sheet) -> Iterator[Notice | None]:
     name = quoted(it.name)
     if column.ordered and it.kind is not Kind.SYMBOL:
-        if (it.closed or it.range) and (outside := run.is_blank(it.name) & ~column.blanks()).any():
+        if (it.closed or it.range) and (outside := run.is_open(it.name) & ~column.blanks()).any():
             place = "not among its Values" if it.closed else "outside its Range"
             yield _on_rows(TakenAsMissing, sheet, outside, f"{name} is {place}, and so unknown,")
         if (clip := run.engine.kb.clips.get(it.name)) and (far := clip.is_far_beyond(column.data)).any():
             cause = f"is far beyond the values that the rules were learned from ({range_words(clip)})"
             yield _on_rows(UnseenValues, sheet, far, f"{name} {cause}", "; it counts as the nearer end")
     elif it.values and not column.ordered:
-        if it.closed:
+        if OTHER not in run.engine.attributes[it.name].possible:
             yield unseen_values(column, it.values, sheet, TakenAsMissing, "; it is taken as unknown")
         elif not any(test.op is Op.IS_NOT for test in it.tests) and not _has_the_one_value(it, column, sheet):
             yield unseen_values(column, it.values, sheet)
 
 
-def _formula_notices(run: BatchRun, sheet: Sheet) -> Iterator[Notice]:
-    for name, reason, rows in failures(run):
+def _result_notices(scores: Scores, sheet: Sheet) -> Iterator[Notice]:
+    for name, reason, rows in failures(scores):
         yield _on_rows(NoNumber, sheet, rows, f"{quoted(name)} is unknown", f", because {reason}")
+    if scores.is_lower_bound.any():
+        what = f"the probabilities for {quoted(scores.run.engine.goal)} are only lower bounds"
+        cause = f", where its sub-goals may really be over {MOST_SCENARIOS:,} different things"
+        yield _on_rows(LowerBounds, sheet, scores.is_lower_bound, what, cause)
 
 
 def _refuse_dates_beside_numbers(engine: Engine, columns: Mapping[str, Column], source: str) -> None:
@@ -104,7 +115,7 @@ def score_goals(engines: Sequence[Engine], sheet: Sheet, options: ReadOptions) -
         _refuse_dates_beside_numbers(engine, own, sheet.source)
         scores = score_columns(engine, own, len(sheet))
         notices = [it for name in own for it in _column_notices(scores.run, kb.attributes[name], own[name], sheet)]
-        notices += _formula_notices(scores.run, sheet)
+        notices += _result_notices(scores, sheet)
         found.append(Cases(own, scores, [*sheet.notices, *read_notices, *filter(None, notices)]))
     return found
 

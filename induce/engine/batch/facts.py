@@ -8,7 +8,7 @@ import numpy as np
 from induce.engine.batch.arithmetic import clipped, evaluate, slack
 from induce.engine.batch.grouping import group_rows
 from induce.engine.program import FIRST_REGION, OTHER, Attribute, Formula, Program, Rule, seconds_a_unit
-from induce.engine.reference.facts import BLANK, FIRST_DATE, LAST_DATE, Fact, State, named_fact, state_between
+from induce.engine.reference.facts import BLANK, FIRST_DATE, LAST_DATE, UNKNOWN, Fact, State, named_fact, state_between
 from induce.engine.reference.ranges import evaluate_range
 from induce.tables.table import Array, Column
 from induce.values import DAY, Kind
@@ -65,7 +65,7 @@ class Coding:
         self.attribute = attribute
         self.states: list[State] = list(range(attribute.region_count))
         self._codes: dict[State, int] = {}
-        self.blank = self.code(BLANK.state)
+        self.unknown, self.blank = self.code(UNKNOWN.state), self.code(BLANK.state)
 
     def code(self, state: State) -> int:
         if isinstance(state, int):
@@ -93,7 +93,7 @@ class Coding:
         return list(map(Fact, (self.states[code] for code in codes), *ends))
 
     def _regions(self, numbers: Array, calculated: bool) -> Array:
-        """The region that each number lies in, admitted or not. NaN gets the code of a blank."""
+        """The region that each number lies in, admitted or not. NaN gets one more than the last."""
         points, unit = np.array(self.attribute.points), seconds_a_unit(self.attribute)
         margin = slack(points / unit) * unit if calculated else 0
         # Each point begins a region, and so does the next float after it.
@@ -102,17 +102,24 @@ class Coding:
         return _starts_reached(np.maximum.accumulate(starts), numbers) + FIRST_REGION
 
     def _number_codes(self, numbers: Array, calculated: bool) -> Array:
-        """A number outside the attribute's `Values` or `Range` is a blank."""
-        admitted = np.full(self.blank + 1, self.blank, np.int32)
+        """A number outside the attribute's `Values` or `Range` is unknown. NaN is too, or in an answer a blank."""
+        admitted = np.full(self.attribute.region_count + 1, self.unknown, np.int32)
+        admitted[-1] = self.unknown if calculated else self.blank
         for first, last in self.attribute.admitted:
             admitted[first : last + 1] = np.arange(first, last + 1)
         codes: Array = admitted.take(self._regions(numbers, calculated))
         if self.attribute.range and self.attribute.range.whole and not calculated:
-            codes[numbers != np.floor(numbers)] = self.blank
+            codes[numbers > np.floor(numbers)] = self.unknown
         return codes
 
     def answered(self, column: Column) -> FactColumn:
-        """The facts for an input."""
+        """The facts for an input. A missing cell is a blank, and a star is "don't know"."""
+        facts = self._cells(column)
+        if column.stars is not None:
+            facts.codes[column.stars] = self.unknown
+        return facts
+
+    def _cells(self, column: Column) -> FactColumn:
         attribute = self.attribute
         if attribute.kind == "text" and column.ordered:
             # Only `is ?` and `is not ?` test this number, so the rules do not know that it is one.
@@ -124,10 +131,12 @@ class Coding:
             numbers = numbers / DAY
         codes = self._number_codes(numbers, calculated=False)
         if attribute.closed or attribute.range:
-            numbers = np.where(codes == self.blank, np.nan, numbers)
+            numbers = np.where(codes == self.unknown, np.nan, numbers)
         if attribute.clip:
             numbers = clipped(numbers, attribute.clip)
-            codes = self._number_codes(numbers, calculated=False)
+            codes = np.where(self.is_open(codes), codes, self._number_codes(numbers, calculated=False))
+            if attribute.closed or attribute.range:
+                numbers = np.where(codes == self.unknown, np.nan, numbers)
         return FactColumn(codes, numbers, numbers)
 
     def calculated(self, low: Array, high: Array) -> FactColumn:
@@ -142,7 +151,7 @@ class Coding:
             members, which = group_rows([lowest, highest], len(spread))
             pairs = zip(lowest[members].tolist(), highest[members].tolist(), strict=True)
             codes[spread] = np.array([self.code(state_between(self.attribute, *pair)) for pair in pairs])[which]
-        unknown = codes == self.blank
+        unknown = codes == self.unknown
         if unknown.any():
             low = np.where(unknown, np.nan, low)
             high = low if is_exact else np.where(unknown, np.nan, high)
@@ -150,7 +159,7 @@ class Coding:
 
 
 class FactTable:
-    """The facts of some rows. An attribute that has none is blank, as one is while it is worked out round a circle."""
+    """The facts of some rows. An attribute that has none is unknown, as one is while it is worked out in a circle."""
 
     def __init__(self, program: Program, codings: Mapping[str, Coding], count: int) -> None:
         self.program, self.codings, self.count = program, codings, count
@@ -161,7 +170,7 @@ class FactTable:
         """For each collection, the truth of each value's being in it."""
 
     def __getitem__(self, name: str) -> FactColumn:
-        return self.known[name] if name in self.known else self.codings[name].repeated(BLANK, self.count)
+        return self.known[name] if name in self.known else self.codings[name].repeated(UNKNOWN, self.count)
 
     def changed(self, changes: Mapping[str, FactColumn]) -> "FactTable":
         table = FactTable(self.program, self.codings, self.count)

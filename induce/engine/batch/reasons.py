@@ -14,6 +14,7 @@ from induce.engine.program import Formula, Rule
 from induce.engine.reference.arithmetic import failure
 from induce.engine.reference.conditions import FALSE, TRUE
 from induce.engine.reference.first_match import Verdict
+from induce.engine.reference.limits import is_outside_range, refusal_words, stated_number
 from induce.engine.reference.rulesets import positions
 from induce.engine.reference.wording import SEPARATOR, say
 from induce.tables.table import Array
@@ -47,10 +48,30 @@ def _failed_formulas(run: BatchRun, result: ChosenRows | SummedRows) -> Iterator
             yield Failure(result.stage.name, _why_it_fails(run, rule.formula, int(rows.argmax())), rows)
 
 
-def failures(run: BatchRun) -> Iterator[Failure]:
-    for result in run.results.values():
-        if not isinstance(result, CollectedRows) and result.attribute.calculated:
-            yield from _failed_formulas(run, result)
+def _refusals(result: ChosenRows | SummedRows) -> Iterator[Failure]:
+    """Numbers that the rules give, and the attribute's own `Range` or `Values` rule out."""
+    attribute = result.attribute
+    if attribute.calculated:
+        stated = result.stated
+        rows = np.isfinite(stated) & np.isnan(result.fact.numbers)
+    else:
+        assert isinstance(result, ChosenRows)
+        stated = result.by_row(lambda it: stated_number(attribute, it.possible[0].value) if it.agreed else np.nan)
+        rows = np.isin(stated, [number for number in np.unique(stated).tolist() if is_outside_range(attribute, number)])
+    if rows.any():
+        yield Failure(attribute.name, refusal_words(attribute, float(stated[rows][0]), say("its number")), rows)
+
+
+def failures(scores: Scores) -> Iterator[Failure]:
+    for result in scores.run.results.values():
+        if isinstance(result, CollectedRows) or result.attribute.kind == "text":
+            continue
+        if result.attribute.calculated:
+            yield from _failed_formulas(scores.run, result)
+        if result.attribute.range or result.attribute.closed:
+            yield from _refusals(result)
+    if scores.impossible_risk.any():
+        yield Failure(scores.run.engine.goal, say("impossible risk", risk=say("its risk")), scores.impossible_risk)
 
 
 def _tests(rule: Rule) -> str:
@@ -121,6 +142,6 @@ def because(scores: Scores) -> pl.Series:
         result = run.results.get(name)
         if isinstance(result, SummedRows) and result is not top:
             parts.append(_terms(result))
-    for name, reason, rows in failures(run):
+    for name, reason, rows in failures(scores):
         parts.append(coded("", [say("failed", name=name, failure=reason)], np.where(rows, 0, -1)))
     return (_joined(parts, SEPARATOR) if len(parts) > 1 else parts[0]).alias("because")

@@ -7,7 +7,7 @@ from induce.engine.batch.conditions import truths_of_all
 from induce.engine.batch.facts import Coding, FactColumn, FactTable
 from induce.engine.batch.stages import ChosenRows, CollectedRows, StageRows, SummedRows
 from induce.engine.prepared import Engine
-from induce.engine.reference.facts import BLANK, Fact
+from induce.engine.reference.facts import UNKNOWN, Fact
 from induce.engine.reference.first_match import FirstMatch
 from induce.engine.reference.inference import Method, Reasoner
 from induce.engine.reference.sums import Sum
@@ -33,7 +33,7 @@ class BatchRun(NamedTuple):
         """Whether the conditions of one of the base's rules hold in each row."""
         return truths_of_all(self.engine.compiled[rule].tests, self.facts)
 
-    def is_blank(self, name: str) -> Array:
+    def is_open(self, name: str) -> Array:
         """Where an input has no value that it can take."""
         return self.facts.codings[name].is_open(self.facts.given[name].codes)
 
@@ -58,7 +58,7 @@ def run_columns(engine: Engine, columns: Mapping[str, Column], count: int) -> Ba
     codings = {name: Coding(attribute) for name, attribute in engine.attributes.items()}
 
     def answered(name: str) -> FactColumn:
-        return codings[name].answered(columns[name]) if name in columns else codings[name].repeated(BLANK, count)
+        return codings[name].answered(columns[name]) if name in columns else codings[name].repeated(UNKNOWN, count)
 
     facts, results = FactTable(engine.program, codings, count), {}
     facts.given = dict(zip(engine.inputs, each(answered, engine.inputs, count), strict=True))

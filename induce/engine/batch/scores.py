@@ -22,6 +22,9 @@ class Scores:
     """The position, among the goal's rules, of the one that gave the value; for a sum or a collection, of the first."""
     guessed: Array
     confidence: Array
+    is_lower_bound: Array
+    impossible_risk: Array
+    """Where a `Risk` formula gives no probability."""
     answers: Sequence[str | tuple[str, ...]] = ()
     values: Array | None = None
     """Positions in `answers`, unless the goal is a number."""
@@ -80,6 +83,7 @@ class Scores:
             figure(self.risk),
             figure(self.low),
             figure(self.high),
+            bool(self.is_lower_bound[row]),
         )
         return self.run.engine.published(own)
 
@@ -96,6 +100,8 @@ def scores_from(run: BatchRun, found: Sequence[outcomes.Outcome], which: Array) 
         by_row([outcome.rule.position if outcome.rule else -1 for outcome in found], np.int32),
         by_row([outcome.guessed for outcome in found], bool),
         by_row([outcome.confidence for outcome in found]),
+        by_row([outcome.is_lower_bound for outcome in found], bool),
+        by_row([not math.isnan(outcome.impossible_risk) for outcome in found], bool),
     )
     if run.top.attribute.calculated:
         scores.numbers = by_row([outcome.value for outcome in found])

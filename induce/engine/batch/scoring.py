@@ -9,18 +9,21 @@ from collections.abc import Mapping
 import numpy as np
 
 from induce.engine.batch.arithmetic import clipped, evaluate, shown
+from induce.engine.batch.facts import FactTable
 from induce.engine.batch.running import BatchRun, run_columns
 from induce.engine.batch.scores import Scores, scores_from
 from induce.engine.batch.settling import settle, signature
 from induce.engine.batch.stages import ChosenRows, CollectedRows, Estimates, SummedRows
 from induce.engine.prepared import Engine
+from induce.engine.program import Formula
 from induce.engine.reference.first_match import FirstMatch
+from induce.engine.reference.limits import is_impossible_risk
 from induce.engine.reference.outcomes import (
     DEVIATIONS_FOR_80_PERCENT,
-    PROBABILITY,
     outcome_of_verdict,
     rests_on_verdict,
 )
+from induce.engine.reference.risks import PROBABILITY, THREE_POINTS
 from induce.tables.table import Array, Column
 
 
@@ -29,19 +32,30 @@ def _by_reference(run: BatchRun, rows: Array) -> Scores:
 
 
 def _is_scorecard(run: BatchRun) -> bool:
-    """Whether the goal has two classes and a risk formula, and each row has one scenario: its sums as guessed."""
+    """Whether the goal has two classes and a risk formula, and no uncertain sub-goal but at most one sum."""
     stage, goal = run.top.stage, run.reasoner.goal
     if not (stage.risk and stage.risk.formula) or len(stage.classes) != 2 or goal.circular:
         return False
     below = [run.results[name] for name in goal.uncertain]
-    return all(isinstance(it, SummedRows) and set(it.stage.needs).isdisjoint(goal.uncertain) for it in below)
+    return len(below) <= 1 and all(isinstance(it, SummedRows) and it.attribute.kind == "number" for it in below)
+
+
+def _mean_risks(formula: Formula, facts: FactTable, total: str, deviations: Array, at_means: Array) -> Array:
+    """The mean of the risk over what a guessed total may really be."""
+    numbers = {name: facts.numbers(name) for name in formula.names}
+    means = np.zeros(facts.count)
+    for steps, weight in THREE_POINTS:
+        moved = {**numbers, total: numbers[total] + steps * deviations}
+        risks = evaluate(formula.tree, moved.__getitem__)
+        means += weight * np.where(np.isnan(risks), at_means, risks)
+    return np.where(np.isnan(at_means), np.nan, clipped(means, PROBABILITY))
 
 
 def _card_scores(run: BatchRun, top: ChosenRows) -> Scores:
     risk, facts, count = top.stage.risk, run.facts, run.facts.count
     method = run.reasoner.methods[top.stage.name]
     assert risk is not None and risk.formula is not None and isinstance(method, FirstMatch)
-    distinctions = [top.which]
+    distinctions, deviations = [top.which], {}
     for name in run.reasoner.goal.uncertain:
         summed = run.results[name]
         assert isinstance(summed, SummedRows)
@@ -51,12 +65,17 @@ def _card_scores(run: BatchRun, top: ChosenRows) -> Scores:
         if summed.stage.passes_guesses and is_guessed.any():
             guessed = facts.codings[name].calculated(guesses, guesses)
             facts = facts.changed({name: summed.fact.where(is_guessed, guessed)})
+            deviations[name] = np.sqrt(np.where(is_guessed, summed.estimates.variances, 0))
     if facts is not run.facts:
         distinctions.append(ChosenRows(method, facts).which)
-    risks = np.broadcast_to(clipped(evaluate(risk.formula.tree, facts.numbers), PROBABILITY), count)
+    stated = np.broadcast_to(evaluate(risk.formula.tree, facts.numbers), count)
+    distinctions += [np.isnan(stated), is_impossible_risk(stated)]
+    risks = clipped(stated, PROBABILITY)
+    for name in deviations.keys() & risk.formula.names:
+        risks = np.where(deviations[name] > 0, _mean_risks(risk.formula, facts, name, deviations[name], risks), risks)
 
     # All but the risk itself is the same throughout a group.
-    scores = scores_from(run, *settle(run, np.arange(count), [*distinctions, np.isnan(risks)]))
+    scores = scores_from(run, *settle(run, np.arange(count), distinctions))
     assert scores.risk is not None and scores.values is not None
     scores.risk = np.where(np.isnan(scores.risk), np.nan, risks)
     chances = np.where(scores.concluded, scores.risk, np.nan)
@@ -111,6 +130,8 @@ def _number_scores(run: BatchRun, top: ChosenRows | SummedRows) -> Scores:
         rules=np.where(is_known, top.rules, -1),
         guessed=~is_known & ~np.isnan(estimates.numbers),
         confidence=np.where(is_known, confidence, np.nan),
+        is_lower_bound=np.zeros(len(is_known), bool),
+        impossible_risk=np.zeros(len(is_known), bool),
         numbers=shown(estimates.numbers),
     )
     if top.stage.interval or any(rule.reach for rule in top.stage.rules):
@@ -118,7 +139,7 @@ def _number_scores(run: BatchRun, top: ChosenRows | SummedRows) -> Scores:
     if is_hard.any():
         rows = np.flatnonzero(is_hard)
         settled = _by_reference(run, rows)
-        for field in "rules", "guessed", "confidence", "numbers", "low", "high":
+        for field in "rules", "guessed", "confidence", "is_lower_bound", "numbers", "low", "high":
             if getattr(scores, field) is not None:
                 getattr(scores, field)[rows] = getattr(settled, field)
     return scores
@@ -140,5 +161,7 @@ def score_columns(engine: Engine, columns: Mapping[str, Column], count: int) -> 
     run = run_columns(engine, columns, count)
     scores = _scores_of(run)
     if engine.reasoner.for_risk is not None:
-        scores.risk = _scores_of(run._replace(reasoner=engine.reasoner.for_risk)).risk
+        below = _scores_of(run._replace(reasoner=engine.reasoner.for_risk))
+        scores.risk = below.risk
+        scores.is_lower_bound |= below.is_lower_bound
     return scores

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
+import numpy as np
+
 from induce.engine.batch.conditions import truths_of
 from induce.engine.batch.grouping import group_rows
 from induce.engine.batch.running import BatchRun
@@ -23,7 +25,7 @@ def _of_result(run: BatchRun, result: StageRows) -> Iterator[Array]:
     if isinstance(result, CollectedRows):
         yield from result.all_truths()
     elif isinstance(result, SummedRows):
-        yield from (*result.fact.arrays, *result.estimates, result.unmeasured)
+        yield from (*result.fact.arrays, *result.estimates, result.unmeasured, np.isnan(result.stated))
     else:
         yield result.which
         yield from _named_by(run, (rule.formula for rule in result.stage.rules))

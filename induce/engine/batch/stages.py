@@ -6,18 +6,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from induce.engine.batch.arithmetic import total
+from induce.engine.batch.arithmetic import clipped, total
 from induce.engine.batch.conditions import truths_of, truths_of_all
 from induce.engine.batch.facts import FactColumn, FactTable
 from induce.engine.batch.grouping import group_rows
 from induce.engine.batch.matching import candidates_in
-from induce.engine.program import Rule
+from induce.engine.program import Attribute, Rule, names_of
 from induce.engine.reference.collecting import Collecting
 from induce.engine.reference.conditions import FALSE, TRUE, UNDECIDED
-from induce.engine.reference.facts import BLANK, WITHOUT_VALUE
+from induce.engine.reference.facts import UNKNOWN, WITHOUT_VALUE
 from induce.engine.reference.first_match import FirstMatch, Verdict
-from induce.engine.reference.sums import Bands, Sum, chance_of_term
+from induce.engine.reference.sums import Bands, Sum, chance_of_term, widening_of
 from induce.tables.table import Array
+
+
+def _one_number(low: Array, high: Array, attribute: Attribute) -> Array:
+    return clipped(low if low is high else np.where(low == high, low, np.nan), attribute.clip)
 
 
 class ChosenRows:
@@ -27,6 +31,8 @@ class ChosenRows:
         self.stage, self.attribute, self.facts = method.stage, method.attribute, facts
         candidates, self.which = candidates_in(method.index, facts)
         self.verdicts = list(map(method.verdict, candidates))
+        self.stated = np.full(facts.count if self.attribute.calculated else 0, np.nan)
+        """For a calculated attribute, the one number that the rules give, whether or not it can be that."""
         # Numbers are worked out at once, before the facts of a circle change.
         self._calculated = self._calculate() if self.attribute.calculated else None
 
@@ -57,6 +63,7 @@ class ChosenRows:
             low = np.where(is_reached, np.minimum(low, own_low), low)
             high = np.where(is_reached, np.maximum(high, own_high), high)
         is_exact = not (low < high).any()
+        self.stated = _one_number(low, high, self.attribute)
         return self.facts.codings[self.stage.name].calculated(low, low if is_exact else high)
 
     @cached_property
@@ -109,7 +116,7 @@ class SummedRows:
         return np.where(undecided, np.minimum(least, 0), least), np.where(undecided, np.maximum(most, 0), most)
 
     @cached_property
-    def fact(self) -> FactColumn:
+    def _ends(self) -> tuple[Array, Array]:
         ends = [self._ends_of_bands(name, bands) for name, bands in self.method.bands.items()]
         ends += [self._ends_of(rule) for rule in self.method.single_terms]
         low = total(least for least, _ in ends)
@@ -117,7 +124,16 @@ class SummedRows:
         overflown = np.isinf(low) & (low == high)
         if overflown.any():
             low, high = np.where(overflown, np.nan, low), np.where(overflown, np.nan, high)
-        return self.facts.codings[self.stage.name].calculated(low, high)
+        return low, high
+
+    @cached_property
+    def fact(self) -> FactColumn:
+        return self.facts.codings[self.stage.name].calculated(*self._ends)
+
+    @property
+    def stated(self) -> Array:
+        """The one number that the terms come to, whether or not the attribute can be that."""
+        return _one_number(*self._ends, self.attribute)
 
     def expected(self, rule: Rule) -> Estimates:
         """What a term adds on average, by its evidence."""
@@ -130,7 +146,15 @@ class SummedRows:
             amounts, spreads = np.nan_to_num(amounts, nan=rule.mean), np.where(np.isnan(amounts), rule.spread, 0.0)
         amounts = np.where(chances == 0, 0.0, amounts)
         with np.errstate(all="ignore"):
-            return Estimates(chances * amounts, chances * (spreads * spreads + (1 - chances) * amounts * amounts))
+            variances = chances * (spreads * spreads + (1 - chances) * amounts * amounts)
+            return Estimates(chances * amounts, variances * self._widenings(rule))
+
+    def _widenings(self, rule: Rule) -> Array:
+        names = names_of(rule)
+        are_open = [self.facts.codings[name].is_open(self.facts[name].codes) for name in names]
+        members, which = group_rows(are_open, self.facts.count)
+        patterns = [[name for name, rows in zip(names, are_open, strict=True) if rows[row]] for row in members.tolist()]
+        return np.array([widening_of(self.stage, open_names) for open_names in patterns]).take(which)
 
     @cached_property
     def estimates(self) -> Estimates:
@@ -145,6 +169,8 @@ class SummedRows:
         numbers = numbers.copy()
         numbers[rows] = np.clip(total(part.numbers for part in parts), fact.low[rows], fact.high[rows])
         variances[rows] = sum(part.variances for part in parts)
+        if self.attribute.range and not self.attribute.closed:
+            numbers = self.facts.codings[self.stage.name].calculated(numbers, numbers).numbers
         return Estimates(numbers, variances)
 
     @property
@@ -178,7 +204,7 @@ class CollectedRows:
         self.members = {
             value: np.maximum.reduce([self.truths(rule) for rule in rules]) for value, rules in method.giving.items()
         }
-        self.fact = facts.codings[self.stage.name].repeated(BLANK, facts.count)
+        self.fact = facts.codings[self.stage.name].repeated(UNKNOWN, facts.count)
 
     def truths(self, rule: Rule) -> Array:
         return self._truths[rule.position]

@@ -9,6 +9,7 @@ from induce.engine.compiling.stages import compile_stage
 from induce.engine.program import Goal, Program
 from induce.kb.attributes import date_partners
 from induce.kb.model import KnowledgeBase
+from induce.kb.record import learned_from_blanks
 
 
 def compile_goals(kb: KnowledgeBase, wanted: Sequence[str]) -> Program:
@@ -22,7 +23,12 @@ def compile_goals(kb: KnowledgeBase, wanted: Sequence[str]) -> Program:
     names = dict.fromkeys([*(needed for name in reversed(concluded) for needed in kb.needs[name]), *concluded])
     partners = date_partners(kb) if any(kb.attributes[name].or_date for name in names) else []
     attributes = {name: compile_attribute(kb, name, partners) for name in names}
-    tests = TestTable(kb, attributes)
+    learned = learned_from_blanks(kb)
+    for name in {
+        test.attribute for rule in learned for test in rule.conditions if test.mentions_unknown
+    } & names.keys():
+        attributes[name] = attributes[name]._replace(blank_matters=True)
+    tests = TestTable(kb, attributes, learned)
     stages = {name: compile_stage(kb, attributes[name], tests) for name in concluded}
     return Program(tuple(wanted), goals, stages, attributes)
 

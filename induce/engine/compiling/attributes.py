@@ -18,7 +18,7 @@ from induce.engine.program import (
 )
 from induce.engine.reference.arithmetic import clipped
 from induce.kb import entries
-from induce.kb.attributes import YES_AND_NO
+from induce.kb.attributes import is_yes_or_no
 from induce.kb.formula import Number
 from induce.kb.model import KnowledgeBase, Op
 from induce.kb.record import missing_cells, missing_codes
@@ -91,14 +91,14 @@ def examples_of(attribute: Attribute) -> dict[int, str | float]:
 def _of_symbols(described: entries.Attribute) -> Attribute:
     named = {value: region for region, value in enumerate(described.values, OTHER + 1)}
     region_count = OTHER + 1 + len(described.values)
-    yes_or_no = any({value.lower() for value in described.values} == set(pair) for pair in YES_AND_NO)
+    yes_or_no = is_yes_or_no(described.values)
     is_negated = any(test.op in (Op.IS_NOT, Op.KNOWN) for test in described.tests)
     others = [] if described.closed or yes_or_no else [OTHER]
     return Attribute(
         described.name,
         Kind.SYMBOL.value,
         region_count,
-        admitted=spans_of([*named.values(), *([] if described.closed else [OTHER])]),
+        admitted=spans_of([*others, *named.values()]),
         possible=(*others, *named.values()),
         named=named,
         yes_or_no=yes_or_no,

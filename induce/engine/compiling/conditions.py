@@ -1,12 +1,12 @@
 """From conditions to the regions in which they hold."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 
 from induce.engine.compiling.attributes import region_of_point, spans_of
 from induce.engine.compiling.formulas import compile_formula
 from induce.engine.compiling.words import condition_words
 from induce.engine.program import FIRST_REGION, Attribute, Spans, Test
-from induce.kb.model import Condition, KnowledgeBase, Op
+from induce.kb.model import Condition, KnowledgeBase, Op, Rule
 from induce.kb.writer import condition_text
 
 
@@ -37,16 +37,22 @@ def regions_where(condition: Condition, attribute: Attribute) -> Spans:
 class TestTable:
     """Compiles each different condition of a base once."""
 
-    def __init__(self, kb: KnowledgeBase, attributes: Mapping[str, Attribute]) -> None:
-        self.kb, self.attributes = kb, attributes
-        self._tests: dict[Condition, Test] = {}
+    def __init__(self, kb: KnowledgeBase, attributes: Mapping[str, Attribute], learned: Container[Rule]) -> None:
+        """`learned` has the rules whose `?` speaks only of blanks."""
+        self.kb, self.attributes, self._learned = kb, attributes, learned
+        self._tests: dict[tuple[Condition, bool], Test] = {}
 
-    def test_for(self, condition: Condition) -> Test:
-        if condition not in self._tests:
-            self._tests[condition] = self._compiled(condition, key=len(self._tests))
-        return self._tests[condition]
+    def tests_of(self, rule: Rule) -> tuple[Test, ...]:
+        tests = []
+        for condition in rule.conditions:
+            key = condition, condition.mentions_unknown and rule in self._learned
+            if key not in self._tests:
+                self._tests[key] = self._compiled(*key)
+            tests.append(self._tests[key])
+        return tuple(tests)
 
-    def _compiled(self, condition: Condition, key: int) -> Test:
+    def _compiled(self, condition: Condition, is_learned: bool) -> Test:
+        key = len(self._tests)
         name = condition.attribute
         by_regions = condition.formula is None and name not in self.kb.collected
         if_blank = condition.op is not Op.KNOWN if condition.mentions_unknown else None
@@ -59,9 +65,10 @@ class TestTable:
             regions=regions_where(condition, self.attributes[name]) if by_regions else (),
             if_no_value=condition.op is Op.IS_NOT if if_blank is None else if_blank,
             if_blank=if_blank,
+            if_unknown=None if is_learned else if_blank,
             values=condition.values,
             bound=condition.bound if condition.compares and condition.formula is None else None,
             formula=None if condition.formula is None else compile_formula(condition.formula),
             text=condition_text(condition),
-            words=condition_words(condition),
+            words=condition_words(condition, is_learned),
         )

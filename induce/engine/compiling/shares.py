@@ -1,17 +1,25 @@
-"""How likely each rule of a list is to hold when something that it tests is not known."""
+"""How likely each rule is to hold when something that it tests is not known."""
 
 import math
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
-from induce.engine.program import NO_VALUE, Attribute, Rule, Subject, Test, rows_of
+from induce.engine.program import NO_VALUE, Attribute, Rule, Subject, Test, accuracy_of, rows_of
 
 Accepted = int
 """The regions that a rule accepts of one attribute, as bits. Bit 0 stands for a blank, and region r has bit r + 1."""
 _BLANK_BIT = 1
 _ANYTHING = -1
 
-Shares = dict[Subject, float]
-"""For each subject of one rule, the chance that its tests pass."""
+
+class Share(NamedTuple):
+    """The chance that a rule's tests of one subject pass."""
+
+    if_blank: float = 1.0
+    if_unknown: float = 1.0
+
+
+Shares = dict[Subject, Share]
 
 
 class _Regions:
@@ -79,10 +87,10 @@ def _tree_shares(leaves: Sequence[Rule], accepted: Sequence[dict[str, Accepted]]
         blanks_have_a_branch = any(regions & _BLANK_BIT for regions in branches)
         for regions, branch in branches.items():
             share = sum(rows[position] for position in branch) / all_rows if all_rows else 1 / len(branches)
-            if blanks_have_a_branch:
-                share = 1.0 if regions & _BLANK_BIT else 0.0
+            of_blanks = float(regions & _BLANK_BIT) if blanks_have_a_branch else share
             for position in branch:
-                shares[position][name] = shares[position].get(name, 1.0) * share
+                so_far = shares[position].get(name, Share())
+                shares[position][name] = Share(so_far.if_blank * of_blanks, so_far.if_unknown * share)
         groups += branches.values()
     return shares
 
@@ -92,7 +100,8 @@ def _listed_shares(rule: Rule, reaching: float) -> Shares:
     subjects = dict.fromkeys(test.subject for test in rule.tests)
     share = min(rows_of(rule) / reaching, 1.0) if reaching > 0 else 1.0
     # The evidence does not say which of its tests is the strict one, so they count alike.
-    return {subject: share ** (1 / len(subjects)) for subject in subjects}
+    each = share ** (1 / max(len(subjects), 1))
+    return dict.fromkeys(subjects, Share(each, each))
 
 
 def with_shares(rules: Sequence[Rule], attributes: Mapping[str, Attribute]) -> list[Rule]:
@@ -107,6 +116,26 @@ def with_shares(rules: Sequence[Rule], attributes: Mapping[str, Attribute]) -> l
     for rule in rules:
         in_tree = rule.position in tree
         shares = tree[rule.position] if in_tree else _listed_shares(rule, reaching)
-        found.append(rule._replace(shares=tuple(shares.get(test.subject, 1.0) for test in rule.tests), in_tree=in_tree))
+        by_test = [shares.get(test.subject, Share()) for test in rule.tests]
+        if_blank, if_unknown = tuple(it.if_blank for it in by_test), tuple(it.if_unknown for it in by_test)
+        found.append(rule._replace(shares=if_blank, unknown_shares=if_unknown, in_tree=in_tree))
         reaching -= rows_of(rule)
+    return found
+
+
+def with_term_shares(terms: Sequence[Rule], recorded: Mapping[str, float]) -> list[Rule]:
+    """Each test's share of the rows is that of a term which has it alone, or else the one recorded under its text."""
+    known = dict(recorded)
+    for rule in terms:
+        if rule.evidence and len(rule.tests) == 1:
+            known[rule.tests[0].text] = accuracy_of(rule)
+    found = []
+    for rule in terms:
+        own = [known.get(test.text) for test in rule.tests]
+        # The tests of which nothing is known share alike in what the others leave unexplained.
+        explained = math.prod(share for share in own if share is not None)
+        rest = min(accuracy_of(rule) / explained, 1.0) if explained else 1.0
+        each = rest ** (1 / max(own.count(None), 1))
+        shares = tuple(each if share is None else share for share in own)
+        found.append(rule._replace(shares=shares) if rule.evidence else rule)
     return found

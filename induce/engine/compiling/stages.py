@@ -4,12 +4,13 @@ from induce.engine.compiling.classes import ClassTable, is_measured
 from induce.engine.compiling.conditions import TestTable
 from induce.engine.compiling.formulas import compile_formula
 from induce.engine.compiling.goals import has_evidence
-from induce.engine.compiling.shares import with_shares
+from induce.engine.compiling.shares import with_shares, with_term_shares
 from induce.engine.compiling.words import evidence_words, result_words
 from induce.engine.program import Attribute, Evidence, Risk, Rule, Stage, point_in, seconds_a_unit
 from induce.kb import entries
 from induce.kb.formula import Number
 from induce.kb.model import KnowledgeBase
+from induce.kb.record import SHARES, WIDENING, figures_for_sum
 from induce.values import Kind
 
 
@@ -33,7 +34,7 @@ def _plain_rules(written: list[entries.Rule], attribute: Attribute, tests: TestT
             Rule(
                 position,
                 rule.number,
-                tuple(map(tests.test_for, rule.conditions)),
+                tests.tests_of(rule),
                 rule.value,
                 formula=None if rule.formula is None else compile_formula(rule.formula),
                 constant=_constant(rule, attribute),
@@ -87,7 +88,10 @@ def _as_sum(stage: Stage, kb: KnowledgeBase) -> Stage:
         if rule.constant is not None and len(subjects) == 1 and isinstance(subjects[0], str):
             bands.setdefault(subjects[0], []).append(rule.position)
     return stage._replace(
-        method="sum", rules=tuple(rules), bands={name: tuple(members) for name, members in bands.items()}
+        method="sum",
+        rules=tuple(with_term_shares(rules, figures_for_sum(kb, stage.name, SHARES))),
+        bands={name: tuple(members) for name, members in bands.items()},
+        widening=figures_for_sum(kb, stage.name, WIDENING),
     )
 
 

@@ -10,7 +10,9 @@ _MOST_VALUES = 12
 """That one condition lists before it counts the rest."""
 
 
-def condition_words(test: Condition) -> str:
+def condition_words(test: Condition, is_learned: bool = False) -> str:
+    """A learned `?` speaks of a blank."""
+    prefix = "learned " if is_learned else ""
     if test.compares:
         key = f"date {test.op.value}" if test.kind is Kind.DATE else test.op.value
         words = say(key, bound=bound_text(test))
@@ -18,10 +20,12 @@ def condition_words(test: Condition) -> str:
         words = say("is neither", first=test.values[0], second=test.values[1])
     elif test.op is Op.IS_NOT and len(test.values) > 2:
         words = say("is none of", values=listing(test.values, _MOST_VALUES))
+    elif test.op in (Op.UNKNOWN, Op.KNOWN):
+        words = say(prefix + test.op.value)
     else:
         words = say(test.op.value, values=listing(test.values, _MOST_VALUES, "or"))
     if test.or_unknown:
-        words = say("or ?", test=words)
+        words = say(prefix + "or ?", test=words)
     return f"{test.attribute} {words}"
 
 

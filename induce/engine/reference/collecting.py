@@ -15,7 +15,7 @@ from induce.engine.reference.conditions import (
     truth_of_state,
 )
 from induce.engine.reference.estimates import Alternative
-from induce.engine.reference.facts import BLANK, Fact, Facts, State
+from induce.engine.reference.facts import UNKNOWN, Fact, Facts, State
 
 MOST_ALTERNATIVES = 4096
 """Twelve collected values that may each be wrong. Beyond that, only the likeliest combinations are kept."""
@@ -46,7 +46,7 @@ class Collected:
         self.members = {
             value: either_state(self.states[rule.position] for rule in rules) for value, rules in method.giving.items()
         }
-        self.fact = Fact(BLANK.state, members=tuple(self.members.values()))
+        self.fact = Fact(UNKNOWN.state, members=tuple(self.members.values()))
 
     def _state_of(self, rule: Rule) -> State:
         truth = truth_of_all(rule.tests, self.facts)
@@ -63,6 +63,11 @@ class Collected:
                 all_wrong *= math.nan if rule.unmeasured else 1 - accuracy_of(rule)
         return 1 - all_wrong
 
+    @property
+    def is_empty(self) -> bool:
+        """Whether all its rules are false. That is a result, where undecided rules are not."""
+        return all(state == NO for state in self.members.values())
+
     def first_rule(self, value: str) -> Rule:
         """The first rule for a value that holds, or else its first rule."""
         rules = self.method.giving[value]
@@ -72,7 +77,7 @@ class Collected:
         """Each value that other rules ask about may have been collected wrongly."""
         confidences = {value: self.confidence(value) for value in self.stage.tested}
         unmeasured = any(map(math.isnan, confidences.values()))
-        combinations = [(1.0, self.members)]
+        combinations, others_dropped = [(1.0, self.members)], False
         for value, confidence in confidences.items():
             if self.members[value] != YES or not confidence < 1:
                 continue
@@ -81,8 +86,9 @@ class Collected:
                 doubled += [(chance * confidence, members), (chance * (1 - confidence), {**members, value: NO})]
             if len(doubled) > MOST_ALTERNATIVES:
                 doubled = sorted(doubled, key=lambda pair: -pair[0])[:MOST_ALTERNATIVES]
+                others_dropped = True
             combinations = doubled
         return [
-            Alternative(chance, Fact(BLANK.state, members=tuple(members.values())), unmeasured)
+            Alternative(chance, Fact(UNKNOWN.state, members=tuple(members.values())), unmeasured, others_dropped)
             for chance, members in combinations
         ]

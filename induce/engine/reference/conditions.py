@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from induce.engine.program import NO_VALUE, Attribute, Formula, Test, is_among
 from induce.engine.reference.arithmetic import slack
-from induce.engine.reference.facts import BLANK, UNASKED, Facts, PartialValue, State, is_askable
+from induce.engine.reference.facts import UNASKED, UNKNOWN, Facts, PartialValue, State, is_askable
 
 FALSE, UNDECIDED, TRUE = range(3)
 """In this order, "and" is the least of some truths, "or" is the greatest, and "not" is TRUE less the truth."""
@@ -20,21 +20,36 @@ YES_OR_NO = Attribute("", "text", region_count=3, admitted=((NO, YES),), possibl
 IS_YES = Test(-1, "", "is", subject="", names=(), regions=((YES, YES),))
 
 
+# What a test with `?` finds when it looks at an attribute.
+FOUND_VALUE, FOUND_BLANK, FOUND_UNKNOWN = range(3)
+
+
 class Completion(NamedTuple):
     """One way in which an open attribute may turn out."""
 
     region: int
     """Where it really lies."""
-    is_blank: bool
-    """Whether a test with `?` still finds it blank."""
+    found: int = FOUND_VALUE
+
+
+def _findings(partial: PartialValue) -> list[int]:
+    if partial.is_blank:
+        return [FOUND_BLANK]
+    # If nothing at all is known, then neither is whether its record is blank.
+    findings = [FOUND_UNKNOWN, FOUND_BLANK] if partial.regions is None else [FOUND_UNKNOWN]
+    return [*findings, FOUND_VALUE] if partial.may_be_settled else findings
 
 
 def completions(attribute: Attribute, partial: PartialValue) -> list[Completion]:
     regions = partial.regions or attribute.possible
-    found = [Completion(region, is_blank=True) for region in regions]
-    if partial.may_be_settled:
-        found += [Completion(region, is_blank=False) for region in regions]
-    return found
+    return [Completion(region, found) for found in _findings(partial) for region in regions]
+
+
+def without_region(test: Test, found: int) -> bool | None:
+    """What a test comes to by its `?` alone; None if that depends on the region."""
+    if found == FOUND_VALUE:
+        return None
+    return test.if_blank if found == FOUND_BLANK else test.if_unknown
 
 
 def holds_in(test: Test, region: int) -> bool:
@@ -42,9 +57,8 @@ def holds_in(test: Test, region: int) -> bool:
 
 
 def holds_when(test: Test, completion: Completion) -> bool:
-    if completion.is_blank and test.if_blank is not None:
-        return test.if_blank
-    return holds_in(test, completion.region)
+    holds = without_region(test, completion.found)
+    return holds_in(test, completion.region) if holds is None else holds
 
 
 def _agreed(results: Iterable[bool]) -> int:
@@ -61,9 +75,10 @@ def truth_in(test: Test, attribute: Attribute, state: State) -> int:
         return TRUE if holds_in(test, state) else FALSE
     if state.regions is not None:
         return _agreed(holds_when(test, completion) for completion in completions(attribute, state))
-    if test.if_blank is None or state.may_be_settled:
+    holds = test.if_blank if state.is_blank else test.if_unknown
+    if holds is None or state.may_be_settled:
         return UNDECIDED
-    return TRUE if test.if_blank else FALSE
+    return TRUE if holds else FALSE
 
 
 def _passes(op: str, number: float, bound: float) -> bool:
@@ -113,7 +128,7 @@ def _is_comparison_askable(test: Test, formula: Formula, facts: Facts) -> bool:
 def either_state(states: Iterable[State]) -> State:
     """Whether any of some things is so."""
     found = set(states)
-    for state in YES, UNASKED.state, BLANK.state:
+    for state in YES, UNASKED.state, UNKNOWN.state:
         if state in found:
             return state
     return NO
@@ -133,19 +148,18 @@ def membership(test: Test, members: dict[str, State]) -> State:
         alternatives.append(has_one if test.op == "is" else _opposite(has_one))
     if test.if_blank is not None:
         has_any = either_state(members.values())
-        has_any = NO if has_any == BLANK.state else has_any
         alternatives.append(_opposite(has_any) if test.if_blank else has_any)
     return either_state(alternatives)
 
 
 def _members_of(name: str, facts: Facts) -> dict[str, State]:
     classes = facts.program.stages[name].classes
-    return dict(zip(classes, facts[name].members or [BLANK.state] * len(classes), strict=True))
+    return dict(zip(classes, facts[name].members or [UNKNOWN.state] * len(classes), strict=True))
 
 
 def state_of(truth: int, askable: bool) -> State:
     if truth == UNDECIDED:
-        return UNASKED.state if askable else BLANK.state
+        return UNASKED.state if askable else UNKNOWN.state
     return YES if truth == TRUE else NO
 
 

@@ -3,7 +3,9 @@
 import math
 from typing import NamedTuple
 
-from induce.engine.reference.facts import Fact
+from induce.engine.program import Attribute
+from induce.engine.reference.facts import Fact, calculated_fact
+from induce.engine.reference.limits import is_refused
 
 
 class Estimate(NamedTuple):
@@ -25,3 +27,16 @@ class Alternative(NamedTuple):
     fact: Fact
     unmeasured: bool = False
     """Whether it rests on a rule that has no confidence."""
+    others_dropped: bool = False
+    """Whether there were too many alternatives to keep them all."""
+
+
+def admitted(attribute: Attribute, estimate: Estimate) -> Estimate:
+    """A guess is held to the `Range` as any other number is. It is a mean, so it need not be among the `Values`."""
+    if attribute.range and not attribute.closed and is_refused(attribute, estimate.number):
+        return Estimate(math.nan)
+    return estimate
+
+
+def guessed_fact(attribute: Attribute, estimate: Estimate) -> Fact:
+    return calculated_fact(attribute, estimate.number, estimate.number)._replace(variance=estimate.variance)

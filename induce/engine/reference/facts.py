@@ -35,6 +35,8 @@ class PartialValue(NamedTuple):
     """Whether such questions could give it a value."""
     lasting: int | None = None
     """A region that stays possible whatever the answers."""
+    is_blank: bool = False
+    """Whether its cell in a record is known to be empty. Someone who says "don't know" has not said that."""
 
 
 State = int | PartialValue
@@ -46,6 +48,8 @@ class Fact(NamedTuple):
     low: float = math.nan
     high: float = math.nan
     """For a number, the least and the most that it can be. They are equal if it is known, and NaN if nothing is."""
+    variance: float = 0.0
+    """In a scenario, that of a number which is only a guess."""
     members: tuple[State, ...] = ()
     """For a collection, the state of each of its classes: YES, NO or a PartialValue."""
 
@@ -55,7 +59,8 @@ class Fact(NamedTuple):
         return self.low if self.low == self.high else math.nan
 
 
-BLANK = Fact(PartialValue())
+UNKNOWN = Fact(PartialValue())
+BLANK = Fact(PartialValue(is_blank=True))
 UNASKED = Fact(PartialValue(askable=True, may_be_settled=True))
 WITHOUT_VALUE = Fact(NO_VALUE)
 
@@ -83,13 +88,13 @@ def region_of(attribute: Attribute, number: float, calculated: bool = False) -> 
 
 
 def number_fact(attribute: Attribute, number: float, calculated: bool = False) -> Fact:
-    """A number outside the attribute's `Values` or `Range` is a blank."""
+    """A number outside the attribute's `Values` or `Range` is unknown."""
     if math.isnan(number):
-        return BLANK
+        return UNKNOWN
     region = region_of(attribute, number, calculated)
     must_be_whole = attribute.range is not None and attribute.range.whole and not calculated
     if not is_among(region, attribute.admitted) or (must_be_whole and number % 1):
-        return BLANK
+        return UNKNOWN
     return Fact(region, number, number)
 
 
@@ -97,8 +102,8 @@ def named_fact(attribute: Attribute, value: str) -> Fact:
     """The fact for a value that is spelled as the rules spell it."""
     region = attribute.named.get(value, OTHER)
     if attribute.kind != "text":
-        return number_fact(attribute, point_in(attribute, region)) if value in attribute.named else BLANK
-    return Fact(region) if is_among(region, attribute.admitted) else BLANK
+        return number_fact(attribute, point_in(attribute, region)) if value in attribute.named else UNKNOWN
+    return Fact(region) if is_among(region, attribute.admitted) else UNKNOWN
 
 
 def answered_fact(attribute: Attribute, answer: str | float) -> Fact:
@@ -130,7 +135,7 @@ def calculated_fact(attribute: Attribute, low: float, high: float, askable: bool
 
 
 class Facts:
-    """The facts of one case. An attribute that has none is blank, as one is while it is worked out round a circle."""
+    """The facts of one case. An attribute that has none is unknown, as one is while it is worked out round a circle."""
 
     def __init__(self, program: Program, known: dict[str, Fact], given: Mapping[str, Fact]) -> None:
         self.program = program
@@ -139,7 +144,7 @@ class Facts:
         """The answers. That for a sub-goal counts only if its rules are all false."""
 
     def __getitem__(self, name: str) -> Fact:
-        return self.known.get(name, BLANK)
+        return self.known.get(name, UNKNOWN)
 
     def changed(self, changes: Mapping[str, Fact]) -> "Facts":
         return Facts(self.program, {**self.known, **changes}, self.given)

@@ -5,9 +5,10 @@ from functools import cached_property, lru_cache
 from itertools import islice
 
 from induce.engine.program import Program, Rule, Stage, accuracy_of
-from induce.engine.reference.estimates import Alternative, Estimate
+from induce.engine.reference.arithmetic import clipped
+from induce.engine.reference.estimates import Alternative, Estimate, admitted, guessed_fact
 from induce.engine.reference.facts import (
-    BLANK,
+    UNKNOWN,
     WITHOUT_VALUE,
     Fact,
     Facts,
@@ -15,6 +16,7 @@ from induce.engine.reference.facts import (
     calculated_fact,
     named_fact,
 )
+from induce.engine.reference.limits import stated_number
 from induce.engine.reference.matching import Candidates, RuleIndex
 from induce.engine.reference.prospects import enduring, is_hopeless
 from induce.engine.reference.rulesets import NO_RULES, RuleSet, first, first_position, only, positions, union
@@ -95,11 +97,12 @@ class Verdict:
         return [(rule, weight / whole if whole else 1 / len(found)) for rule, weight in found]
 
     def _chance_of_holding(self, rule: Rule) -> float:
-        shares = {test.subject: share for test, share in zip(rule.tests, rule.shares, strict=True)}
+        subjects = [test.subject for test in rule.tests]
         chance = 1.0
-        for unknown in self.candidates.unknowns:
-            if unknown.undecided & only(rule.position):
-                chance *= shares[unknown.subject]
+        for subject, partial, undecided in self.candidates.unknowns:
+            if undecided & only(rule.position):
+                shares = rule.shares if partial.is_blank else rule.unknown_shares
+                chance *= shares[subjects.index(subject)]
         return chance
 
     @cached_property
@@ -140,7 +143,7 @@ class Verdict:
         attribute, index, candidates = self.method.attribute, self.method.index, self.candidates
         facts = [named_fact(attribute, rule.value) for rule in self.possible]
         if self.all_may_fail:
-            facts.append(BLANK if attribute.askable else WITHOUT_VALUE)
+            facts.append(UNKNOWN if attribute.askable else WITHOUT_VALUE)
         if len(facts) == 1:
             return WITHOUT_VALUE if self.all_may_fail else facts[0]
         askable = bool(candidates.askable)
@@ -158,12 +161,16 @@ class Chosen:
     def __init__(self, verdict: Verdict, facts: Facts) -> None:
         self.verdict, self.facts = verdict, facts
         self.stage, self.attribute = verdict.method.stage, verdict.method.attribute
+        self.stated = math.nan
+        """The one number that the rules give, whether or not the attribute can be that."""
         if not verdict.candidates.rules:
             self.fact = facts.given.get(self.stage.name, WITHOUT_VALUE)
         elif self.attribute.calculated:
             self.fact = self._calculated_fact()
         else:
             self.fact = verdict.plain_fact
+            if verdict.agreed and self.attribute.range:
+                self.stated = stated_number(self.attribute, verdict.possible[0].value)
 
     def _calculated_fact(self) -> Fact:
         """The number lies between the least and the most that the reachable rules give."""
@@ -173,6 +180,8 @@ class Chosen:
             low = high = math.nan
         else:
             low, high = min(ends), max(ends)
+        if low == high:
+            self.stated = clipped(low, self.attribute.clip)
         is_rule_askable = bool(verdict.candidates.askable) and not verdict.agreed
         askable = is_rule_askable or any(self.facts.awaits_answers(rule.formula) for rule in verdict.possible)
         return calculated_fact(self.attribute, low, high, askable and low != high)
@@ -182,11 +191,11 @@ class Chosen:
         """For a calculated attribute. A guess is the mean of the candidates' numbers, by their chances."""
         weights = self.verdict.weights
         number, variance = self.fact.number, 0.0
-        if math.isnan(number) and len(weights) > 1:
+        if math.isnan(number) and math.isnan(self.stated) and len(weights) > 1:
             numbers = [(self.facts.number_by(rule, self.attribute), weight) for rule, weight in weights if weight > 0]
             number = sum(weight * own for own, weight in numbers)
             variance = max(sum(weight * own * own for own, weight in numbers) - number * number, 0.0)
-        return Estimate(number, variance, self.verdict.accuracy, self.verdict.reach)
+        return admitted(self.attribute, Estimate(number, variance, self.verdict.accuracy, self.verdict.reach))
 
     def alternatives(self) -> list[Alternative]:
         verdict = self.verdict
@@ -204,6 +213,6 @@ class Chosen:
         fact, estimate = self.fact, self.estimate
         is_by_one_rule = self.verdict.rule is not None and not math.isnan(fact.number)
         chance = estimate.confidence if is_by_one_rule and not math.isnan(estimate.confidence) else 1.0
-        if self.stage.passes_guesses and not math.isnan(estimate.number):
-            fact = calculated_fact(self.attribute._replace(clip=None), estimate.number, estimate.number)
+        if self.stage.passes_guesses and math.isnan(fact.number) and not math.isnan(estimate.number):
+            fact = guessed_fact(self.attribute, estimate)
         return Alternative(chance, fact, self.verdict.unmeasured)

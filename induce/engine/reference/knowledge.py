@@ -6,9 +6,10 @@ from induce.engine.program import NO_VALUE, Formula, Rule, Test
 from induce.engine.reference.arithmetic import failure
 from induce.engine.reference.collecting import Collected
 from induce.engine.reference.conditions import NO, TRUE, YES, truth_of_all
-from induce.engine.reference.facts import is_open
+from induce.engine.reference.facts import BLANK, is_open
 from induce.engine.reference.first_match import Chosen
 from induce.engine.reference.inference import Run
+from induce.engine.reference.limits import is_outside_range, refusal_words
 from induce.engine.reference.session import Session
 from induce.engine.reference.sums import Summed
 from induce.engine.reference.wording import extent_words, number_words, say
@@ -47,6 +48,16 @@ class Knowledge:
         reason = failure(formula.tree, self.facts.number)
         return say(reason, formula=formula.text) if reason else None
 
+    def refusal(self, name: str) -> str | None:
+        """Why the number that the rules give an attribute cannot stand."""
+        result = self.run.results.get(name)
+        if result is None or isinstance(result, Collected) or math.isnan(result.stated) or self.is_known_number(name):
+            return None
+        attribute = result.attribute
+        if not attribute.calculated and not is_outside_range(attribute, result.stated):
+            return None
+        return refusal_words(attribute, result.stated, number_words(result.stated, attribute.kind))
+
     def _in_formula(self, name: str) -> str:
         attribute, number = self.attributes[name], self.facts[name].number
         if attribute.or_date and name in self.session.replies:
@@ -65,7 +76,8 @@ class Knowledge:
         if reply is None:
             return say("not asked" if attribute.askable else "no value", name=name)
         if reply.text is None:
-            return say("unknown", name=name)
+            is_blank = attribute.blank_matters and reply.fact.state == BLANK.state
+            return say("blank" if is_blank else "unknown", name=name)
         if is_open(fact.state):
             return say("said outside", name=name, value=reply.text)
         if reply.is_clipped:
@@ -117,6 +129,8 @@ class Knowledge:
         result = self.run.results[name]
         if isinstance(result, Collected):
             return self._of_collection(result)
+        if refusal := self.refusal(name):
+            return say("failed", name=name, failure=refusal)
         if isinstance(result, Summed) or result.attribute.calculated:
             return self._of_number(result)
         return self._of_class(result)

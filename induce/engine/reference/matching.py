@@ -10,6 +10,7 @@ from typing import NamedTuple
 from induce.engine.program import FIRST_REGION, NO_VALUE, Attribute, Program, Stage, Subject, Test
 from induce.engine.reference.conditions import (
     FALSE,
+    FOUND_VALUE,
     IS_YES,
     UNDECIDED,
     YES_OR_NO,
@@ -17,6 +18,7 @@ from induce.engine.reference.conditions import (
     completions,
     subject_state,
     truth_in,
+    without_region,
 )
 from induce.engine.reference.facts import Facts, PartialValue, State
 from induce.engine.reference.rulesets import NO_RULES, RuleSet, before, first, first_position, only, positions, union
@@ -92,10 +94,7 @@ class SubjectIndex:
         self.tests = tests
         self.tested = union(rules for _, rules in tests)
         self.false_in = _false_by_region(attribute.region_count, tests)
-        plain = [(test, rules) for test, rules in tests if test.if_blank is None]
-        is_all_plain = len(plain) == len(tests)
-        self._plainly_false_in = self.false_in if is_all_plain else _false_by_region(attribute.region_count, plain)
-        self._false_if_blank = union(rules for test, rules in tests if test.if_blank is False)
+        self._false_when_found = {FOUND_VALUE: self.false_in}
         self._effects: dict[PartialValue, Effect] = {}
         self._alternatives: dict[PartialValue, tuple[RuleSet, ...]] = {}
 
@@ -110,9 +109,13 @@ class SubjectIndex:
         return self._effects[state]
 
     def false_when(self, completion: Completion) -> RuleSet:
-        if completion.is_blank:
-            return self._plainly_false_in[completion.region] | self._false_if_blank
-        return self.false_in[completion.region]
+        region, found = completion
+        if found not in self._false_when_found:
+            by_region = [(test, rules) for test, rules in self.tests if without_region(test, found) is None]
+            anyhow = union(rules for test, rules in self.tests if without_region(test, found) is False)
+            false_in = _false_by_region(self.attribute.region_count, by_region)
+            self._false_when_found[found] = [false | anyhow for false in false_in]
+        return self._false_when_found[found][region]
 
     def alternatives(self, partial: PartialValue) -> tuple[RuleSet, ...]:
         """The rules that are false, for each different way in which the subject may turn out."""

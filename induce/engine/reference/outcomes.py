@@ -5,22 +5,23 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from induce.engine.program import Limits, Rule, Stage
+from induce.engine.program import Rule, Stage
 from induce.engine.reference.arithmetic import RELATIVE_SLACK, clipped, evaluate, shown
 from induce.engine.reference.collecting import Collected
-from induce.engine.reference.conditions import NO, YES
+from induce.engine.reference.conditions import YES
 from induce.engine.reference.estimates import Estimate
 from induce.engine.reference.facts import is_open
 from induce.engine.reference.first_match import VERDICTS_KEPT, Chosen, Verdict
 from induce.engine.reference.inference import Answers, Reasoner, Run
-from induce.engine.reference.scenarios import goal_in_scenarios
+from induce.engine.reference.limits import is_impossible_risk, is_outside_range, stated_number
+from induce.engine.reference.risks import PROBABILITY, mean_risk
+from induce.engine.reference.scenarios import InScenarios, goal_in_scenarios
 from induce.engine.reference.sums import Summed
 
 DEVIATIONS_FOR_80_PERCENT = 1.2816
 """Eight in ten of a normal distribution lie within this many standard deviations of its mean."""
 TIE_DECIMALS = 12
 """Probabilities that are equal to this many decimals tie, whatever order they were added in."""
-PROBABILITY = Limits(0, 1)
 
 
 class Outcome(NamedTuple):
@@ -38,6 +39,10 @@ class Outcome(NamedTuple):
     low: float = math.nan
     high: float = math.nan
     """The ends of the 80% interval."""
+    is_lower_bound: bool = False
+    """Whether the confidence, the risk and the probabilities may be too low, as there were too many scenarios."""
+    impossible_risk: float = math.nan
+    """What a `Risk` formula gave, if that is no probability. There is then no conclusion."""
 
 
 class _Ballot(NamedTuple):
@@ -50,12 +55,11 @@ class _Ballot(NamedTuple):
     left_open: float
     """That they conclude nothing."""
     unmeasured: bool
+    is_lower_bound: bool = False
 
 
-def _risk_by_formula(chosen: Chosen) -> float:
-    risk = chosen.stage.risk
-    assert risk is not None and risk.formula is not None
-    return clipped(evaluate(risk.formula.tree, chosen.facts.number), PROBABILITY)
+def _is_lower_bound(scenarios: InScenarios) -> bool:
+    return any(scenario.others_dropped for scenario, _ in scenarios)
 
 
 def _ballot_of(verdict: Verdict) -> _Ballot:
@@ -79,20 +83,20 @@ def _with_risk_formula(ballot: _Ballot, event: str, risk: float) -> _Ballot:
     return ballot._replace(probabilities={**probabilities, event: risk})
 
 
-def _ballot_over_scenarios(run: Run, stage: Stage) -> _Ballot:
+def _ballot_over(scenarios: InScenarios, stage: Stage) -> _Ballot:
     probabilities, votes = dict.fromkeys(stage.classes, 0.0), dict.fromkeys(stage.classes, 0.0)
     left_open, unmeasured = 0.0, False
-    for scenario, chosen in goal_in_scenarios(run):
+    for scenario, chosen in scenarios:
         assert isinstance(chosen, Chosen)
         own = _ballot_of(chosen.verdict)
         if stage.risk and stage.risk.formula:
-            own = _with_risk_formula(own, stage.risk.value, _risk_by_formula(chosen))
+            own = _with_risk_formula(own, stage.risk.value, mean_risk(stage.risk.formula, chosen.facts))
         for value in stage.classes:
             probabilities[value] += scenario.chance * own.probabilities[value]
             votes[value] += scenario.chance * own.votes[value]
         left_open += scenario.chance * own.left_open
         unmeasured = unmeasured or scenario.unmeasured or own.unmeasured
-    return _Ballot(probabilities, votes, left_open, unmeasured)
+    return _Ballot(probabilities, votes, left_open, unmeasured, _is_lower_bound(scenarios))
 
 
 def _guess(stage: Stage, ballot: _Ballot) -> str | None:
@@ -117,6 +121,9 @@ def _elected(verdict: Verdict, ballot: _Ballot) -> Outcome:
         value = verdict.possible[0].value
     elif verdict.candidates.rules:
         value = _guess(stage, ballot)
+    attribute = verdict.method.attribute
+    if value is not None and is_outside_range(attribute, stated_number(attribute, value)):
+        return Outcome(None)
     guessed = value is not None and not verdict.agreed
     if ballot.unmeasured:
         return Outcome(value, rule=verdict.rule, guessed=guessed)
@@ -125,8 +132,9 @@ def _elected(verdict: Verdict, ballot: _Ballot) -> Outcome:
     if stage.risk and (value is not None or stage.risk.formula):
         risk = probabilities[stage.risk.value]
     if value is None:
-        return Outcome(None, risk=risk)
-    return Outcome(value, probabilities[value], verdict.rule, guessed, probabilities, risk)
+        return Outcome(None, risk=risk, is_lower_bound=ballot.is_lower_bound)
+    outcome = Outcome(value, probabilities[value], verdict.rule, guessed, probabilities, risk)
+    return outcome._replace(is_lower_bound=True) if ballot.is_lower_bound else outcome
 
 
 def rests_on_verdict(reasoner: Reasoner) -> bool:
@@ -143,14 +151,20 @@ def outcome_of_verdict(verdict: Verdict) -> Outcome:
 def _class_outcome(run: Run, chosen: Chosen) -> Outcome:
     if rests_on_verdict(run.reasoner):
         return outcome_of_verdict(chosen.verdict)
-    return _elected(chosen.verdict, _ballot_over_scenarios(run, chosen.stage))
+    scenarios, risk = goal_in_scenarios(run), chosen.stage.risk
+    if risk and risk.formula:
+        for _, result in scenarios:
+            stated = evaluate(risk.formula.tree, result.facts.number)
+            if is_impossible_risk(stated):
+                return Outcome(None, impossible_risk=stated)
+    return _elected(chosen.verdict, _ballot_over(scenarios, chosen.stage))
 
 
-def _estimate_over_scenarios(run: Run, top: Chosen | Summed) -> Estimate:
+def _estimate_over(scenarios: InScenarios, top: Chosen | Summed) -> Estimate:
     """A guess is the mean over the scenarios. A known number is as sure as the scenarios that give it too."""
     known = top.fact.number
     share = mean = square = confidence = 0.0
-    for scenario, result in goal_in_scenarios(run):
+    for scenario, result in scenarios:
         assert not isinstance(result, Collected)
         estimate = result.estimate
         if scenario.unmeasured:
@@ -166,7 +180,7 @@ def _estimate_over_scenarios(run: Run, top: Chosen | Summed) -> Estimate:
     if not math.isnan(known):
         return Estimate(known, 0.0, clipped(confidence, PROBABILITY), reach)
     has_candidates = isinstance(top, Summed) or top.verdict.candidates.rules
-    if not has_candidates or share <= 0.5:
+    if not has_candidates or not math.isnan(top.stated) or share <= 0.5:
         return Estimate(math.nan)
     mean /= share
     return Estimate(mean, max(square / share - mean * mean, 0.0), math.nan, reach)
@@ -190,40 +204,56 @@ def _interval(run: Run, top: Chosen | Summed, estimate: Estimate) -> tuple[float
 
 
 def _number_outcome(run: Run, top: Chosen | Summed) -> Outcome:
-    estimate = _estimate_over_scenarios(run, top) if run.reasoner.goal.uncertain else top.estimate
+    scenarios = goal_in_scenarios(run)
+    estimate = _estimate_over(scenarios, top) if run.reasoner.goal.uncertain else top.estimate
     if math.isnan(estimate.number):
         return Outcome(None)
     low, high = _interval(run, top, estimate)
     if math.isnan(top.fact.number):
         return Outcome(shown(estimate.number), guessed=True, low=low, high=high)
+    is_lower_bound = _is_lower_bound(scenarios)
     rule = top.first_rule if isinstance(top, Summed) else top.verdict.rule
-    return Outcome(shown(estimate.number), estimate.confidence, rule, low=low, high=high)
+    return Outcome(shown(estimate.number), estimate.confidence, rule, low=low, high=high, is_lower_bound=is_lower_bound)
+
+
+def _collected_probabilities(scenarios: InScenarios, top: Collected) -> dict[str, float]:
+    probabilities = {}
+    for value, state in top.members.items():
+        chance = 0.0
+        for scenario, collected in scenarios:
+            assert isinstance(collected, Collected)
+            chance += math.nan if scenario.unmeasured else scenario.chance * collected.confidence(value)
+        # The evidence does not say how likely an undecided rule is to hold.
+        if not math.isnan(chance) and not (is_open(state) and chance == 0):
+            probabilities[value] = min(chance, 1.0)
+    return probabilities
+
+
+def _chance_of_empty(scenarios: InScenarios) -> float:
+    if any(scenario.unmeasured for scenario, _ in scenarios):
+        return math.nan
+    chances = [scenario.chance for scenario, result in scenarios if isinstance(result, Collected) and result.is_empty]
+    return min(sum(chances), 1.0)
 
 
 def _collected_outcome(run: Run, top: Collected) -> Outcome:
-    chances = dict.fromkeys(top.stage.classes, 0.0)
-    for scenario, collected in goal_in_scenarios(run):
-        assert isinstance(collected, Collected)
-        for value in chances:
-            chances[value] += math.nan if scenario.unmeasured else scenario.chance * collected.confidence(value)
-    probabilities, listed = {}, []
-    for value, state in top.members.items():
-        chance = clipped(chances[value], PROBABILITY)
-        if state == YES or (state != NO and chance > 0.5):
-            listed.append(value)
-        # The evidence does not say how likely an undecided rule is to hold.
-        if not math.isnan(chance) and not (is_open(state) and chance == 0):
-            probabilities[value] = chance
-    if not listed:
-        return Outcome(None, probabilities=probabilities)
+    scenarios = goal_in_scenarios(run)
+    probabilities = _collected_probabilities(scenarios, top)
+    outcome = Outcome(None, probabilities=probabilities, is_lower_bound=_is_lower_bound(scenarios))
+    if top.is_empty:
+        return outcome._replace(value=(), confidence=_chance_of_empty(scenarios))
+    held = [value for value, state in top.members.items() if state == YES]
+    likely = [value for value, state in top.members.items() if is_open(state) and probabilities.get(value, 0) > 0.5]
+    if not held and not likely:
+        return outcome
 
     def rank(value: str) -> tuple[float, int]:
         return -round(probabilities.get(value, 1.0), TIE_DECIMALS), top.first_rule(value).position
 
-    listed.sort(key=rank)
-    guessed = any(top.members[value] != YES for value in listed)
-    rule = None if guessed else top.first_rule(listed[0])
-    return Outcome(tuple(listed), probabilities.get(listed[0], math.nan), rule, guessed, probabilities)
+    listed = tuple(sorted([*held, *likely], key=rank))
+    rule = None if likely else top.first_rule(listed[0])
+    confidence = probabilities.get(listed[0], math.nan)
+    return outcome._replace(value=listed, confidence=confidence, rule=rule, guessed=bool(likely))
 
 
 def outcome_of(run: Run) -> Outcome:
@@ -241,4 +271,5 @@ def conclude(reasoner: Reasoner, answers: Answers) -> Outcome:
     outcome = outcome_of(reasoner.run(answers))
     if reasoner.for_risk is None:
         return outcome
-    return outcome._replace(risk=conclude(reasoner.for_risk, answers).risk)
+    below = conclude(reasoner.for_risk, answers)
+    return outcome._replace(risk=below.risk, is_lower_bound=outcome.is_lower_bound or below.is_lower_bound)

@@ -1,12 +1,12 @@
 """Whether the questions that are left could still settle a list of rules, after some answer was "don't know"."""
 
-from induce.engine.reference.conditions import Completion
+from induce.engine.reference.conditions import FOUND_UNKNOWN, Completion
 from induce.engine.reference.matching import Candidates, RuleIndex
 from induce.engine.reference.rulesets import RuleSet, only, positions
 
 
 def _false_in(index: RuleIndex, subject: str | int, region: int) -> RuleSet:
-    return index.subjects[subject].false_when(Completion(region, is_blank=True))
+    return index.subjects[subject].false_when(Completion(region, FOUND_UNKNOWN))
 
 
 def enduring(index: RuleIndex, candidates: Candidates) -> RuleSet:

@@ -8,7 +8,7 @@ from induce.engine.program import Rule
 from induce.engine.reference.asking import Step, next_question
 from induce.engine.reference.collecting import Collected
 from induce.engine.reference.conditions import FALSE, NO, UNDECIDED, truth_of
-from induce.engine.reference.facts import BLANK, UNASKED, Fact, is_open
+from induce.engine.reference.facts import UNASKED, UNKNOWN, Fact, is_open
 from induce.engine.reference.first_match import Chosen
 from induce.engine.reference.inference import Reasoner, Run
 from induce.engine.reference.outcomes import Outcome, conclude
@@ -43,7 +43,7 @@ class Session:
     @cached_property
     def final_run(self) -> Run:
         """The same, with those questions unknown."""
-        return self.reasoner.run(self._answers(BLANK))
+        return self.reasoner.run(self._answers(UNKNOWN))
 
     @cached_property
     def path(self) -> list[Step]:
@@ -53,7 +53,7 @@ class Session:
     @cached_property
     def outcome(self) -> Outcome:
         """What scoring gives for a row that has just these replies."""
-        return conclude(self.reasoner, self._answers(BLANK))
+        return conclude(self.reasoner, self._answers(UNKNOWN))
 
     def possibilities(self) -> list[str]:
         """What the goal may still be."""

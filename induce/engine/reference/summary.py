@@ -7,7 +7,7 @@ from induce.engine.reference.first_match import Chosen
 from induce.engine.reference.knowledge import Knowledge
 from induce.engine.reference.outcomes import Outcome
 from induce.engine.reference.session import Session
-from induce.engine.reference.wording import SEPARATOR, percent, say
+from induce.engine.reference.wording import SEPARATOR, number_words, percent, say
 from induce.values import Kind, spell
 from induce.words import listing
 
@@ -37,10 +37,14 @@ def value_words(outcome: Outcome, kind: str) -> str:
     return spell(value, Kind(kind))
 
 
-def _risk_words(stage: Stage, risk: float) -> str:
+def _chance_words(chance: float, outcome: Outcome) -> str:
+    return say("lower bound", chance=percent(chance)) if outcome.is_lower_bound else percent(chance)
+
+
+def _risk_words(stage: Stage, outcome: Outcome) -> str:
     assert stage.risk is not None
-    comparison = ""
-    if average := stage.risk.average:
+    risk, average, comparison = outcome.risk, stage.risk.average, ""
+    if average and not outcome.is_lower_bound:
         ratio = risk / average
         if ratio >= NEAR_AVERAGE:
             times = f"{ratio:.1f}" if ratio < LARGE_RATIO else f"{ratio:.0f}"
@@ -48,7 +52,9 @@ def _risk_words(stage: Stage, risk: float) -> str:
         else:
             key = "below average" if ratio <= 1 / NEAR_AVERAGE else "near average"
             comparison = say(key, average=percent(average))
-    return say("risk", name=stage.name, value=stage.risk.value, risk=percent(risk), comparison=comparison)
+    return say(
+        "risk", name=stage.name, value=stage.risk.value, risk=_chance_words(risk, outcome), comparison=comparison
+    )
 
 
 def _ranking(values: tuple[str, ...], outcome: Outcome) -> list[str]:
@@ -57,7 +63,7 @@ def _ranking(values: tuple[str, ...], outcome: Outcome) -> list[str]:
     if all(chance == 1 for chance in chances):
         return []
     return [
-        say("ranked", place=place, value=value, confidence=f" ({percent(chance)})" if chance else "")
+        say("ranked", place=place, value=value, confidence=f" ({_chance_words(chance, outcome)})" if chance else "")
         for place, (value, chance) in enumerate(zip(values, chances, strict=True), 1)
     ]
 
@@ -75,18 +81,26 @@ def _source_of_confidence(outcome: Outcome, known: Knowledge) -> str:
 
 def _sureness(outcome: Outcome, known: Knowledge) -> list[str]:
     top, confidence = known.run.top, outcome.confidence
+    if outcome.value == ():
+        return [say("confidence", confidence=_chance_words(confidence, outcome), source="")] if confidence < 1 else []
     if isinstance(outcome.value, tuple):
         ranking = _ranking(outcome.value, outcome)
         return [*ranking, say("plain guess")] if outcome.guessed else ranking
     if outcome.guessed:
-        return [say("plain guess") if math.isnan(confidence) else say("guess", confidence=percent(confidence))]
+        return [
+            say("plain guess")
+            if math.isnan(confidence)
+            else say("guess", confidence=_chance_words(confidence, outcome))
+        ]
     if top.attribute.calculated and not confidence < 1:
         return []
     if math.isnan(confidence):
         formula = top.stage.risk.formula if top.stage.risk else None
         lacks_risk = formula is not None and not all(map(known.is_known_number, formula.names))
         return [say("no risk" if lacks_risk else "unmeasured")]
-    return [say("confidence", confidence=percent(confidence), source=_source_of_confidence(outcome, known))]
+    return [
+        say("confidence", confidence=_chance_words(confidence, outcome), source=_source_of_confidence(outcome, known))
+    ]
 
 
 def _open_fact(session: Session) -> str:
@@ -102,6 +116,9 @@ def _open_fact(session: Session) -> str:
 
 def _what_is_open(session: Session, known: Knowledge) -> list[str]:
     goal, outcome, top = session.goal.name, session.outcome, session.run.top
+    if not math.isnan(outcome.impossible_risk):
+        failure = say("impossible risk", risk=say("risk of", risk=number_words(outcome.impossible_risk)))
+        return [f"{say('failed', name=goal, failure=failure)}."]
     if outcome.value is None and not session.open_rules(goal):
         return [say("no rule fits", name=goal)]
     fact, unknowns = _open_fact(session), session.unknowns()
@@ -116,8 +133,10 @@ def _what_is_open(session: Session, known: Knowledge) -> list[str]:
         return [say("circle", fact=fact)]
     for name in known.run.results:
         rule = known.rule(name)
-        if rule and (failure := known.failure(rule.formula)):
-            return [f"{fact if failure in fact else say('failed', name=goal, failure=failure)}."]
+        if refusal := known.refusal(name):
+            return [f"{say('failed', name=name, failure=refusal)}."]
+        if rule and (reason := known.failure(rule.formula)):
+            return [f"{fact if reason in fact else say('failed', name=goal, failure=reason)}."]
     return [f"{fact}."]
 
 
@@ -127,6 +146,8 @@ def summary(session: Session) -> list[str]:
     known = Knowledge(session, session.final_run)
     if outcome.value is None:
         lines = [say("no conclusion")]
+    elif outcome.value == ():
+        lines = [say("empty", name=goal.name), *_sureness(outcome, known)]
     else:
         value = value_words(outcome, program.attributes[goal.name].kind)
         lines = [say("value", name=goal.name, value=value), *_sureness(outcome, known)]
@@ -134,7 +155,7 @@ def summary(session: Session) -> list[str]:
         low, high = within_interval(outcome.low, outcome), within_interval(outcome.high, outcome)
         lines.append(say("interval", low=low, high=high))
     if not math.isnan(outcome.risk):
-        lines.append(_risk_words(program.stages[goal.risk_from or goal.name], outcome.risk))
+        lines.append(_risk_words(program.stages[goal.risk_from or goal.name], outcome))
     bounded = [name for name in goal.sums_shown if math.isfinite(known.facts[name].high - known.facts[name].low)]
     if bounded:
         lines.append(say("rests on", facts=listing(map(known.of, bounded))))

@@ -1,11 +1,12 @@
 """An attribute to which every rule that holds adds. Each such rule is a term."""
 
 import math
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from induce.engine.program import Attribute, Program, Rule, Stage, accuracy_of
-from induce.engine.reference.arithmetic import total
+from induce.engine.program import Attribute, Program, Rule, Stage, accuracy_of, names_of
+from induce.engine.reference.arithmetic import clipped, total
 from induce.engine.reference.conditions import (
     FALSE,
     TRUE,
@@ -17,8 +18,8 @@ from induce.engine.reference.conditions import (
     truth_of,
     truth_of_all,
 )
-from induce.engine.reference.estimates import Alternative, Estimate
-from induce.engine.reference.facts import Fact, Facts, State, calculated_fact, is_askable
+from induce.engine.reference.estimates import Alternative, Estimate, admitted, guessed_fact
+from induce.engine.reference.facts import Fact, Facts, State, calculated_fact, is_askable, is_open
 
 
 class Part(NamedTuple):
@@ -43,7 +44,7 @@ class Bands:
         """The least and the most that they may add."""
         if state not in self._ends:
             if isinstance(state, int):
-                totals = [self._total_when(Completion(state, is_blank=False))]
+                totals = [self._total_when(Completion(state))]
             else:
                 totals = [self._total_when(completion) for completion in completions(self.attribute, state)]
             self._ends[state] = min(totals), max(totals)
@@ -75,7 +76,17 @@ def chance_of_term(rule: Rule, truths: list[int]) -> float:
         return 1.0
     if rule.evidence is None:
         return math.nan
-    return math.pow(accuracy_of(rule), truths.count(UNDECIDED) / len(truths))
+    # The rule held in a share of all the rows. Among those that pass the tests which are known to, it holds more often.
+    passing = math.prod(share for share, truth in zip(rule.shares, truths, strict=True) if truth == TRUE)
+    return min(accuracy_of(rule) / passing, 1.0) if passing else 0.0
+
+
+def widening_of(stage: Stage, open_names: Sequence[str]) -> float:
+    """What the variance of a term is multiplied by, given those of its names that are not known.
+
+    Terms that wait for the same value move together or against each other, so their variances do not simply add.
+    """
+    return max((stage.widening.get(name, 1.0) for name in open_names), default=1.0)
 
 
 class Summed:
@@ -90,6 +101,8 @@ class Summed:
         if low == high and math.isinf(low):
             low = high = math.nan
         askable = low != high and any(self.is_term_askable(rule) for rule in self.terms_that_matter())
+        self.stated = clipped(low, self.attribute.clip) if low == high else math.nan
+        """The one number that the terms come to, whether or not the attribute can be that."""
         self.fact: Fact = calculated_fact(self.attribute, low, high, askable)
 
     def truth(self, rule: Rule) -> int:
@@ -135,7 +148,10 @@ class Summed:
         amount, spread = self.amount(rule), 0.0
         if math.isnan(amount) and rule.mean is not None:
             amount, spread = rule.mean, rule.spread
-        return Part(chance * amount, chance * (spread * spread + (1 - chance) * amount * amount))
+        variance = chance * (spread * spread + (1 - chance) * amount * amount)
+        if variance > 0:
+            variance *= widening_of(self.stage, [name for name in names_of(rule) if is_open(self.facts[name].state)])
+        return Part(chance * amount, variance)
 
     @cached_property
     def estimate(self) -> Estimate:
@@ -147,7 +163,8 @@ class Summed:
         guess = total(part.mean for part in parts)
         if math.isnan(guess):
             return Estimate(math.nan)
-        return Estimate(min(max(guess, self.fact.low), self.fact.high), sum(part.variance for part in parts))
+        within_range = min(max(guess, self.fact.low), self.fact.high)
+        return admitted(self.attribute, Estimate(within_range, sum(part.variance for part in parts)))
 
     @property
     def first_rule(self) -> Rule | None:
@@ -158,6 +175,6 @@ class Summed:
         """A sum goes on as its guess."""
         fact, guess = self.fact, self.estimate.number
         if self.stage.passes_guesses and math.isnan(fact.number) and not math.isnan(guess):
-            fact = calculated_fact(self.attribute, guess, guess)
+            fact = guessed_fact(self.attribute, self.estimate)
         unmeasured = any(rule.unmeasured and self.truth(rule) != FALSE for rule in self.stage.rules)
         return [Alternative(1.0, fact, unmeasured)]

@@ -11,7 +11,7 @@ from induce.kb.storage import stored_in
 from induce.kb.writer import kb_text
 from induce.values import Kind
 from tests.export.runners import as_text, native, python_module, run_clips
-from tests.export.suite import AWKWARD_VALUES, BASES, sample
+from tests.conformance.bases import AWKWARD_VALUES, BASES, sample
 
 every_base = pytest.mark.parametrize("base", BASES)
 FIGURES = ("confidence", "risk", "low", "high")

@@ -113,7 +113,7 @@ def test_collected_values_are_ranked_and_combined(consult, predict):
     result = consult(kb, "9")
     assert result["value"] == [*"acb"] and result["probabilities"] == pytest.approx({"a": 0.8, "b": 0.7, "c": 0.8})
     assert [row["predicted"] for row in predict(kb, "x\n3\n0\n")] == ["b; a", ""]
-    assert consult(kb, "0", status=1)["value"] == []
+    assert consult(kb, "0")["value"] == []
 
 
 def test_the_wine_adviser(consult):

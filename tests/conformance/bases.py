@@ -1,23 +1,18 @@
-"""The knowledge bases and cases that every executable export is held to, with the engine's result for each."""
+"""The knowledge bases on which every back end is held to the reference engine."""
 
+import csv
 import os
 import random
+import tempfile
 from dataclasses import replace
-from functools import cache
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
-import numpy as np
-
-from induce.infer.engine import Engine
-from induce.infer.outcomes import Scores
-from induce.infer.scoring import score_columns
 from induce.kb.model import Condition, Evidence, KnowledgeBase, Op, Rule
 from induce.kb.parser import parse_kb
 from induce.kb.storage import load_kb
 from induce.kb.writer import kb_text
-from induce.tables.table import BLANK, Column
-from induce.values import DAY, Kind, parse_date, parse_ordered
+from induce.values import Kind, parse_ordered
 from tests.oracle import random_text
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
@@ -42,22 +37,6 @@ AWKWARD_NAMES = [
     "induce_row",
     "a.b\nc {0}",
 ]
-
-
-class Sample(NamedTuple):
-    kb: KnowledgeBase
-    engine: Engine
-    cases: list[dict]
-    """Text, floats (seconds, for dates and times) and None."""
-    scores: Scores
-    outcomes: list
-
-    def kind(self, name):
-        return self.engine.domains[name].kind
-
-    @property
-    def certain(self):
-        return [outcome.value if outcome.rule else None for outcome in self.outcomes]
 
 
 def awkward():
@@ -160,13 +139,36 @@ def concluding(formula, *entries):
 FORMULAS = [
     "x / y", "x ^ y", "sqrt(x) + ln(y)", "exp(x * 400) / exp(y * 400)", "round(x / 8, 2) + round(y / 2)",
     "floor(x * 0.1 * 10) - ceil(y / 3 * 3)", "min(x, y, 2) * abs(-x)", "0.1 * x + 0.2 * x - 0.3 * x", "9 ^ 9 ^ 9 ^ x",
-    "x / 3", "1e15 * x + 1 / 7", "round(1234 * x, -2) / 1e9",
+    "x / 3", "1e15 * x + 1 / 7", "round(1234 * x, -2) / 1e9", "round(12345678901.23 + x, 2)", "1000000.1 + x - 1000000",
+    "9700000000096 + x - 97 * floor((9700000000096 + x) / 97)", "0.013 * x / 12", "1e-12 * x",
 ]  # fmt: skip
 DATED = {
     "date": ("start + 30 * min(abs(x), 9.5)", "Range start\nat least 2020-01-01"),
     "days": ("end - start", "Range start\nat least 2020-01-01"),
     "time": ("opens + x / 2", "If opens < 9:30\nthen early is yes"),
 }
+
+
+def learned_with_blanks(name, *options):
+    """From an example with a fifth of its cells blank. In the first columns, being blank tells the class."""
+    chance = random.Random(name)
+    header, *rows = csv.reader((EXAMPLES / name).read_text().splitlines())
+    target = header.index(options[options.index("--class") + 1]) if "--class" in options else len(header) - 1
+    middle = sorted(row[target] for row in rows)[len(rows) // 2]
+    for row in rows:
+        for place in set(range(len(header))) - {target}:
+            is_telling = place < len(header) // 2 + 1
+            if chance.random() < (0.2 if not is_telling else 0.45 if row[target] < middle else 0.08):
+                row[place] = ""
+    with tempfile.TemporaryDirectory() as folder, open(Path(folder) / name, "w", newline="") as file:
+        csv.writer(file).writerows([header, *rows])
+        file.flush()
+        return learned(file.name, *options)
+
+
+def written(*entries):
+    """A base from its entries, in which ` | ` starts a new line."""
+    return parse_kb("".join(entry.replace(" | ", "\n") + "\n.\n" for entry in entries))
 
 
 def learned(name, *options):
@@ -177,7 +179,43 @@ def learned(name, *options):
     return parse_kb(CliRunner().invoke(main, ["build", str(EXAMPLES / name), *options]).stdout)
 
 
+LEARNED = {
+    "profit": lambda: learned("profit-numeric.ex"),
+    **{
+        f"{name}{suffix}": partial(learn, *arguments)
+        for suffix, learn in (("", learned), ("-blanks", learned_with_blanks))
+        for name, arguments in {
+            "support-tree": ["support.csv"],
+            "support-rules": ["support.csv", "--method", "rules"],
+            "risk-tree": ["loans.csv", "--miss-cost", "3"],
+            "risk-rules": ["loans.csv", "--method", "rules"],
+            "points": ["loans.csv", "--method", "points"],
+            "number-sum": ["iris.csv", "--class", "sepallength"],
+            "number-tree": ["iris.csv", "--class", "sepallength", "--method", "tree"],
+        }.items()
+    },
+}
+"""SQL may declare no gap for these."""
+
 BASES = {
+    **LEARNED,
+    "either-way": lambda: written("If a is yes | then r is go", "If a is no | then r is go"),
+    "yes-or-no": lambda: written("If stroke is yes | then plan is anticoagulate", "Otherwise plan is none"),
+    "no-alert": lambda: written(
+        "Collect alert",
+        "If potassium > 6 | then alert is hyperkalaemia",
+        "If inr > 4 | then alert is high inr",
+        "If alert is ? | then action is discharge",
+        "Otherwise action is review",
+    ),
+    "beyond-its-range": lambda: written(
+        "If x < 1 | then dose is 1500", "Otherwise dose is 5", "Range dose | 0 to 1000"
+    ),
+    "risk-over-one": lambda: written("If x >= 1 | then bad is yes", "Otherwise bad is no", "Risk bad is yes = x / 2"),
+    "twenty-findings": lambda: written(
+        *(f"If x > 0 | then f{at} is yes [7 of 10, no 3]" for at in range(20)),
+        *(f"If f{at} is yes | then g is y" for at in range(20)),
+    ),
     "awkward": awkward,
     "thresholds": thresholds,
     "one-class": lambda: parse_kb("Otherwise c is n\n.\n"),
@@ -189,14 +227,6 @@ BASES = {
     ),
     "many-ways": lambda: parse_kb("".join(f"If {name} is not p\nthen c is y\n.\n" for name in "abdefg")),
     "car-fault": lambda: load_kb(str(EXAMPLES / "car-fault.kb")),
-    "profit": lambda: learned("profit-numeric.ex"),
-    "support-tree": lambda: learned("support.csv"),
-    "support-rules": lambda: learned("support.csv", "--method", "rules"),
-    "risk-tree": lambda: learned("loans.csv", "--miss-cost", "3"),
-    "risk-rules": lambda: learned("loans.csv", "--method", "rules"),
-    "points": lambda: learned("loans.csv", "--method", "points"),
-    "number-sum": lambda: learned("iris.csv", "--class", "sepallength"),
-    "number-tree": lambda: learned("iris.csv", "--class", "sepallength", "--method", "tree"),
     **{
         name: lambda name=name: load_kb(str(EXAMPLES / f"{name}.kb"))
         for name in ("curb-65", "benefit", "wine", "loan-policy")
@@ -206,43 +236,3 @@ BASES = {
     **{f"generated-{seed}": lambda seed=seed: generated(seed) for seed in range(SEEDS // 3)},
     **{f"every-form-{seed}": lambda seed=seed: in_every_form(seed) for seed in range(SEEDS)},
 }
-
-
-def _values_to_try(domain):
-    if not domain.ordered:
-        return [*domain.attribute.values, "never seen"]
-    points = domain.points
-    if domain.kind is Kind.NUMBER:
-        nearest = np.concatenate([np.nextafter(points, -np.inf), np.nextafter(points, np.inf)])
-        return [*points.tolist(), *nearest[np.abs(nearest) > 1e-300].tolist(), -1e6, 1e6, -2.5, 0.0, 1.0, 1.5, 3.0]
-    step = 1 if (points % DAY).any() else DAY
-    far = [parse_date("1999-12-31"), parse_date("2024-02-29 12:00")] if domain.kind is Kind.DATE else [60.0, 90_000.0]
-    return [*np.concatenate([points - step, points, points + step]).tolist(), *far]
-
-
-def _column(name, kind, values):
-    if kind is not Kind.SYMBOL:
-        return Column(name, kind, np.array(values, float))
-    texts = tuple(dict.fromkeys(value for value in values if value is not None))
-    return Column(name, kind, np.array([BLANK if it is None else texts.index(it) for it in values], np.int32), texts)
-
-
-@cache
-def sample(name):
-    kb = BASES[name]()
-    engine, chance = Engine(kb, kb.goals[-1]), random.Random(name)
-    options = {name: _values_to_try(engine.domains[name]) for name in engine.inputs}
-    cases = [
-        {name: None if chance.random() < blanks else chance.choice(values) for name, values in options.items()}
-        for blanks in [0] * 25 + [0.15] * 25 + [0.5] * 10 + [1]
-    ]
-    # Then each value once. In the awkward base, the two attributes that name values must not hide each other's rules.
-    harmless = {"it is": "never seen", "k=v": AWKWARD_VALUES[0]}
-    for name, values in options.items():
-        others = {other: harmless.get(other) or chance.choice(tried) for other, tried in options.items()}
-        cases += [others | {name: value} for value in values]
-    columns = {name: _column(name, engine.domains[name].kind, [case[name] for case in cases]) for name in options}
-    scores = score_columns(engine, columns, len(cases))
-    return Sample(
-        replace(kb, declared_goals=(engine.goal,)), engine, cases, scores, list(map(scores.outcome, range(len(cases))))
-    )

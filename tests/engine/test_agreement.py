@@ -30,8 +30,8 @@ def consulted(kb, case):
 
 def comparable(value):
     if isinstance(value, str):
-        return tuple(sorted(value.split("; ")))
-    return tuple(sorted(value)) or None if isinstance(value, tuple) else value and round(float(value), 9)
+        return tuple(sorted(filter(None, value.split("; "))))
+    return tuple(sorted(value)) if isinstance(value, tuple) else value and round(float(value), 9)
 
 
 @pytest.mark.parametrize("seed", range(120))
