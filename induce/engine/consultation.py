@@ -10,7 +10,8 @@ from induce.engine.prompts import Prompt, is_zero_or_one
 from induce.engine.reference import explanations
 from induce.engine.reference.facts import BLANK, UNKNOWN, Fact, answered_fact
 from induce.engine.reference.first_match import Chosen
-from induce.engine.reference.session import Reply, Session, advice_for
+from induce.engine.reference.outcomes import advice_for
+from induce.engine.reference.session import Reply, Session
 from induce.engine.reference.summary import summary
 from induce.errors import InduceError
 from induce.kb.attributes import date_partners, is_yes_or_no

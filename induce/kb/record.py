@@ -13,7 +13,7 @@ from typing import Any
 from induce.errors import InduceError
 from induce.kb.model import KnowledgeBase, Rule
 from induce.kb.writer import condition_text, result_text
-from induce.values import parse_number
+from induce.values import parse_number, spell
 from induce.words import printable, quoted
 
 RULES, LIST, DECLARATIONS, COMMENT = "rules", "listed rules", "declarations", "comment"
@@ -43,6 +43,18 @@ WIDENING = "widening"
 """For the inputs of a sum, what the variances of their terms are multiplied by when they are not known."""
 MISSING_CODES = "missing codes"
 """Each is a number that stood for "not known", and its column, as in `9999 in age`."""
+
+
+def _folded(figures: Mapping[str, float]) -> str:
+    """As JSON, on as many lines as it needs."""
+    lines: list[str] = []
+    for name, figure in figures.items():
+        item = f"{printable(json.dumps(name, ensure_ascii=False))}: {spell(figure)}"
+        if lines and len(lines[-1] + item) < _WIDTH:
+            lines[-1] += f", {item}"
+        else:
+            lines.append(item)
+    return "{" + ",\n  ".join(lines) + "}"
 
 
 class Record:
@@ -76,6 +88,8 @@ class Record:
                 record._lines.pop(name, None)
             elif name in FINGERPRINT_LINES:
                 record._lines[name] = "\n  ".join(textwrap.wrap(" ".join(value), _WIDTH))
+            elif name in (SHARES, WIDENING):
+                record._lines[name] = _folded(value)
             else:
                 # A parameter search gives numpy's numbers, which say with `item` what they are in Python.
                 text = json.dumps(value, ensure_ascii=False, default=lambda number: number.item())

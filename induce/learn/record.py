@@ -5,7 +5,18 @@ from typing import Any, NamedTuple
 
 from induce.errors import InduceError
 from induce.kb.model import KnowledgeBase
-from induce.kb.record import COMMENT, DECLARATIONS, LIST, MISSING_CODES, RULES, Record, fingerprint, rule_fingerprint
+from induce.kb.record import (
+    COMMENT,
+    DECLARATIONS,
+    LIST,
+    MISSING_CODES,
+    RULES,
+    SHARES,
+    WIDENING,
+    Record,
+    fingerprint,
+    rule_fingerprint,
+)
 from induce.kb.writer import comment_text, declaration_texts
 from induce.learn.model import Model
 from induce.learn.settings import Settings
@@ -50,6 +61,8 @@ def declaration_fingerprints(kb: KnowledgeBase) -> dict[tuple[str, object], str]
 def record_of(model: Model, table: Table, settings: Settings, reading: ReadOptions) -> Record:
     kb = model.kb
     sums = [name for name in kb.rules_for if name != kb.goals[0]]
+    # The learner of a sum has begun the record, since the engine needs some of it.
+    begun = Record(kb.learned.get(kb.goals[0], ""))
     lines = {
         **size_lines(table),
         "method": settings.method or model.method,
@@ -63,6 +76,8 @@ def record_of(model: Model, table: Table, settings: Settings, reading: ReadOptio
             if it.name in kb.attributes
             for code in it.missing_codes
         ],
+        SHARES: begun.get(SHARES),
+        WIDENING: begun.get(WIDENING),
         LIST if model.method == "rules" else RULES: list(map(rule_fingerprint, kb.rules)),
         DECLARATIONS: list(declaration_fingerprints(kb).values()),
         COMMENT: [fingerprint(comment_text(kb).strip())] * bool(kb.comment),

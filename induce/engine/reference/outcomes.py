@@ -17,6 +17,7 @@ from induce.engine.reference.limits import is_impossible_risk, is_outside_range,
 from induce.engine.reference.risks import PROBABILITY, mean_risk
 from induce.engine.reference.scenarios import InScenarios, goal_in_scenarios
 from induce.engine.reference.sums import Summed
+from induce.values import Kind, spell
 
 DEVIATIONS_FOR_80_PERCENT = 1.2816
 """Eight in ten of a normal distribution lie within this many standard deviations of its mean."""
@@ -273,3 +274,13 @@ def conclude(reasoner: Reasoner, answers: Answers) -> Outcome:
         return outcome
     below = conclude(reasoner.for_risk, answers)
     return outcome._replace(risk=below.risk, is_lower_bound=outcome.is_lower_bound or below.is_lower_bound)
+
+
+def advice_for(reasoner: Reasoner, outcome: Outcome) -> list[str]:
+    """That of each value of an outcome."""
+    name, value = reasoner.goal.name, outcome.value
+    if isinstance(value, float):
+        value = spell(value, Kind(reasoner.program.attributes[name].kind))
+    values = value if isinstance(value, tuple) else [value]
+    advice = reasoner.program.stages[name].advice
+    return [advice[own] for own in values if own is not None and advice.get(own)]

@@ -13,7 +13,6 @@ from induce.engine.reference.first_match import Chosen
 from induce.engine.reference.inference import Reasoner, Run
 from induce.engine.reference.outcomes import Outcome, conclude
 from induce.engine.reference.rulesets import positions
-from induce.values import Kind, spell
 
 
 class Reply(NamedTuple):
@@ -91,13 +90,3 @@ class Session:
                 elif name in self.replies and name not in found:
                     found.append(name)
         return found
-
-
-def advice_for(reasoner: Reasoner, outcome: Outcome) -> list[str]:
-    """That of each value of an outcome."""
-    name, value = reasoner.goal.name, outcome.value
-    if isinstance(value, float):
-        value = spell(value, Kind(reasoner.program.attributes[name].kind))
-    values = value if isinstance(value, tuple) else [value]
-    advice = reasoner.program.stages[name].advice
-    return [advice[own] for own in values if own is not None and advice.get(own)]

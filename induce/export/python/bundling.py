@@ -8,9 +8,16 @@ from importlib.resources import files
 from typing import NamedTuple
 
 
+class _Definition(NamedTuple):
+    """One statement at the top of a module, with its comments."""
+
+    source: str
+    defines: tuple[str, ...]
+    uses: tuple[str, ...]
+
+
 class _Module(NamedTuple):
-    definitions: dict[str, tuple[str, set[str]]]
-    """The source of each, and the names that it uses."""
+    definitions: list[_Definition]
     imported: dict[str, str]
     """The module that each name is from, or "" for one that is a module itself."""
 
@@ -21,28 +28,32 @@ class Bundle(NamedTuple):
     """By module, each after those that it needs."""
 
 
-def _defined(node: ast.stmt) -> str | None:
+def _names_in(node: ast.AST) -> tuple[str, ...]:
+    return tuple(part.id for part in ast.walk(node) if isinstance(part, ast.Name))
+
+
+def _defined_by(node: ast.stmt) -> tuple[str, ...]:
     if isinstance(node, ast.FunctionDef | ast.ClassDef):
-        return node.name
-    target = node.targets[0] if isinstance(node, ast.Assign) else getattr(node, "target", None)
-    return target.id if isinstance(target, ast.Name) else None
+        return (node.name,)
+    if isinstance(node, ast.Assign):
+        return _names_in(node.targets[0])
+    return _names_in(node.target) if isinstance(node, ast.AnnAssign) else ()
 
 
 @cache
 def _module(name: str) -> _Module:
     source = files("induce").joinpath("/".join(name.split(".")[1:]) + ".py").read_text("utf-8")
-    lines, body, module = source.splitlines(), ast.parse(source).body, _Module({}, {})
+    lines, body, module = source.splitlines(), ast.parse(source).body, _Module([], {})
+    end_of_last = 0
     for node, following in zip(body, [*body[1:], None], strict=True):
+        # A text that follows a constant describes it.
+        end = (following if isinstance(following, ast.Expr) else node).end_lineno or node.lineno
         if isinstance(node, ast.Import | ast.ImportFrom):
             module.imported.update({alias.name: getattr(node, "module", "") for alias in node.names})
-        elif defined := _defined(node):
-            start = min(it.lineno for it in [node, *getattr(node, "decorator_list", ())]) - 1
-            while lines[start - 1].startswith("#"):
-                start -= 1
-            # A text that follows a constant describes it.
-            end = (following if isinstance(following, ast.Expr) else node).end_lineno
-            used = {it.id for it in ast.walk(node) if isinstance(it, ast.Name)}
-            module.definitions[defined] = "\n".join(lines[start:end]), used
+        elif _defined_by(node):
+            text = "\n".join(lines[end_of_last:end]).strip()
+            module.definitions.append(_Definition(text, _defined_by(node), _names_in(node)))
+        end_of_last = end
     return module
 
 
@@ -54,9 +65,14 @@ def _import_lines(imports: Iterable[tuple[str, str]]) -> str:
     return "\n".join([*plain, *(f"from {module} import {', '.join(names)}" for module, names in by_module.items())])
 
 
-def _joined(sources: Iterable[str]) -> str:
-    spaced = (f"\n\n{it}\n\n" if it.startswith(("def ", "class ", "@")) else it for it in sources)
-    return "\n".join(spaced).replace("\n" * 5, "\n" * 3).strip()
+def _joined(home: str, definitions: Iterable[_Definition]) -> str:
+    """Constants stand together, and functions and classes apart."""
+    text, was_constant = f"# ---- From {home} ----", False
+    for definition in definitions:
+        is_constant = not definition.source.startswith(("def ", "class ", "@"))
+        text += ("\n" if is_constant and was_constant else "\n\n\n") + definition.source
+        was_constant = is_constant
+    return text
 
 
 def bundle(wanted: Iterable[tuple[str, str]]) -> Bundle:
@@ -68,20 +84,21 @@ def bundle(wanted: Iterable[tuple[str, str]]) -> Bundle:
     while stack:
         home, name = stack.pop()
         definitions, imported = _module(home)
-        if name in definitions:
+        definition = next((found for found in definitions if name in found.defines), None)
+        if definition is not None:
+            needs.setdefault(home, set())
             if name not in homes:
-                stack += [(home, used) for used in definitions[name][1]]
-                needs.setdefault(home, set())
-            if homes.setdefault(name, home) != home:
+                homes[name] = home
+                stack += [(home, used) for used in definition.uses]
+            elif homes[name] != home:
                 raise NameError(f"both {home} and {homes[name]} define {name}")
         elif imported.get(name, "").startswith("induce."):
             needs.setdefault(home, set()).add(imported[name])
             stack.append((imported[name], name))
         elif name in imported:
             imports.add((imported[name], name))
-    order = TopologicalSorter({home: sorted(needs[home]) for home in sorted(needs)}).static_order()
-    sources = {
-        home: _joined(source for name, (source, _) in _module(home).definitions.items() if homes.get(name) == home)
-        for home in order
-    }
+    sources = {}
+    for home in TopologicalSorter({home: sorted(needs[home]) for home in sorted(needs)}).static_order():
+        copied = [found for found in _module(home).definitions if homes.get(found.defines[0]) == home]
+        sources[home] = _joined(home, copied)
     return Bundle(_import_lines(imports), sources)

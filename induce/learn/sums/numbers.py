@@ -24,6 +24,7 @@ from induce.learn.sums.sampling import Samples, samples_of
 from induce.learn.sums.search import Search
 from induce.learn.sums.teacher import smooth_numbers
 from induce.learn.sums.terms import Rows, Term
+from induce.learn.sums.unknowns import with_figures_for_unknowns
 from induce.tables.table import Array
 from induce.values import spell
 from induce.words import listing, on_lines, quoted
@@ -154,4 +155,5 @@ def _model_for(job: Job) -> Model:
     sure |= sure.sum() < tuning.LEAST_ERRORS
     interval = interval_of(target.name, results[sure], errors[sure], rows.weights[sure])
     kb = replace(with_sum_evidence(kb, job.source), clips=clips, intervals={target.name: interval})
+    kb = with_figures_for_unknowns(kb, target.name, job.table)
     return Model(kb, notes=[_error_note(target.name, rows.target - results, rows)])

@@ -23,6 +23,7 @@ from induce.learn.sums.sampling import Samples, samples_of
 from induce.learn.sums.search import Search
 from induce.learn.sums.teacher import smooth_risks
 from induce.learn.sums.terms import Rows, Term
+from induce.learn.sums.unknowns import with_figures_for_unknowns
 from induce.learn.weights import class_sizes
 from induce.tables.table import Array, Table
 from induce.values import Kind
@@ -165,6 +166,7 @@ def learn_points(job: Job) -> Model:
     kb = base_of(job, [*card, *with_evidence(job, verdicts, tally.counts)])
     risk, by_total = Risk(classes.values[event], curve.formula(total)), curve.table(totals)
     kb = replace(kb, risks={classes.name: risk}, comment="\n   ".join(by_total))
+    kb = with_figures_for_unknowns(kb, total, job.table)
     notes = [
         f"A total of {cut} or more concludes {quoted(classes.values[event])}. Its risk by total:",
         *by_total,
