@@ -142,6 +142,11 @@ FORMULAS = [
     "x / 3", "1e15 * x + 1 / 7", "round(1234 * x, -2) / 1e9", "round(12345678901.23 + x, 2)", "1000000.1 + x - 1000000",
     "9700000000096 + x - 97 * floor((9700000000096 + x) / 97)", "0.013 * x / 12", "1e-12 * x",
 ]  # fmt: skip
+RANGED = [
+    "min(x ^ 2 + abs(x) + sqrt(y), 1)", "max(x * y, 0) / y + max(x / y, 2)", "floor(exp(x) / 8) + min(ln(y), 0)",
+    "round(x / 10) + ceil(1 / (y + 1)) + min(y / x, -9)",
+]  # fmt: skip
+"""Much of each is settled by the ranges of x and y alone."""
 DATED = {
     "date": ("start + 30 * min(abs(x), 9.5)", "Range start\nat least 2020-01-01"),
     "days": ("end - start", "Range start\nat least 2020-01-01"),
@@ -232,6 +237,10 @@ BASES = {
         for name in ("curb-65", "benefit", "wine", "loan-policy")
     },
     **{formula: lambda formula=formula: concluding(formula) for formula in FORMULAS},
+    **{
+        f"ranged {formula}": partial(concluding, formula, "Range x\n-3 to 2", "Range y\nat least 1")
+        for formula in RANGED
+    },
     **{name: lambda name=name: concluding(*DATED[name], "Goal g") for name in DATED},
     **{f"generated-{seed}": lambda seed=seed: generated(seed) for seed in range(SEEDS // 3)},
     **{f"every-form-{seed}": lambda seed=seed: in_every_form(seed) for seed in range(SEEDS)},

@@ -101,17 +101,21 @@ _OPERATIONS: dict[str, Callable[..., Array]] = {
 }
 
 
+def operate(op: str, arguments: list[Array]) -> Array:
+    """NaN where an argument is, or where the result is not a finite number."""
+    with np.errstate(all="ignore"):
+        result = np.asarray(_OPERATIONS[op](*arguments))
+    infinite = np.isinf(result)
+    return np.where(infinite, np.nan, result) if infinite.any() else result
+
+
 def evaluate(tree: Tree, numbers_of: NumbersOf) -> Array:
     """A formula without names gives a single number, which numpy spreads over the rows."""
     if isinstance(tree, str):
         return numbers_of(tree)
     if not isinstance(tree, tuple):
         return np.asarray(float(tree))
-    arguments = [evaluate(part, numbers_of) for part in tree[1:]]
-    with np.errstate(all="ignore"):
-        result = np.asarray(_OPERATIONS[tree[0]](*arguments))
-    infinite = np.isinf(result)
-    return np.where(infinite, np.nan, result) if infinite.any() else result
+    return operate(tree[0], [evaluate(part, numbers_of) for part in tree[1:]])
 
 
 def shown(numbers: Array) -> Array:

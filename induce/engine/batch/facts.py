@@ -7,9 +7,9 @@ import numpy as np
 
 from induce.engine.batch.arithmetic import clipped, evaluate, slack
 from induce.engine.batch.grouping import group_rows
+from induce.engine.batch.ranges import evaluate_range
 from induce.engine.program import FIRST_REGION, OTHER, Attribute, Formula, Program, Rule, seconds_a_unit
 from induce.engine.reference.facts import BLANK, FIRST_DATE, LAST_DATE, UNKNOWN, Fact, State, named_fact, state_between
-from induce.engine.reference.ranges import evaluate_range
 from induce.tables.table import Array, Column
 from induce.values import DAY, Kind
 
@@ -204,7 +204,7 @@ class FactTable:
         return least, least if high is low else self._in_units(name, high)
 
     def range_of(self, formula: Formula) -> tuple[Array, Array]:
-        """The least and the most that a formula can come to. The reference engine works out any that is a range."""
+        """The least and the most that a formula can come to."""
         numbers = np.broadcast_to(evaluate(formula.tree, self.numbers), self.count)
         is_hard = np.isnan(numbers)
         if not formula.names or not is_hard.any():
@@ -215,14 +215,9 @@ class FactTable:
         rows = np.flatnonzero(is_hard)
         if not len(rows):
             return numbers, numbers
-        members, which = group_rows((end[rows] for pair in ends.values() for end in pair), len(rows))
-        pairs = [
-            zip(low[rows[members]].tolist(), high[rows[members]].tolist(), strict=True) for low, high in ends.values()
-        ]
-        cases = (dict(zip(ends, row, strict=True)) for row in zip(*pairs, strict=True))
-        found = np.array([evaluate_range(formula.tree, case.__getitem__) for case in cases])
+        hard = {name: (low[rows], high[rows]) for name, (low, high) in ends.items()}
         least, most = numbers.copy(), numbers.copy()
-        least[rows], most[rows] = found[which].T
+        least[rows], most[rows] = evaluate_range(formula.tree, hard.__getitem__, len(rows))
         return least, most
 
     def ends_by(self, rule: Rule, attribute: Attribute) -> tuple[Array, Array]:

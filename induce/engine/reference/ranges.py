@@ -61,7 +61,7 @@ def _of_rising_function(op: str, argument: Ends, others: list[float]) -> Ends:
     return least, math.inf if math.isnan(most) else most
 
 
-def _of_operation(op: str, arguments: list[Ends]) -> Ends:
+def range_of_operation(op: str, arguments: list[Ends]) -> Ends:
     lows, highs = [low for low, _ in arguments], [high for _, high in arguments]
     if lows == highs or any(map(math.isnan, lows)):
         result = operate(op, lows)
@@ -76,7 +76,7 @@ def _of_operation(op: str, arguments: list[Ends]) -> Ends:
         case "/":
             return _of_quotient(arguments[0], arguments[1])
         case "floor /":
-            return _of_operation("floor", [_of_quotient(arguments[0], arguments[1])])
+            return range_of_operation("floor", [_of_quotient(arguments[0], arguments[1])])
         case "^":
             return _of_power(arguments[0], arguments[1])
         case "min":
@@ -96,5 +96,5 @@ def evaluate_range(tree: Tree, ends_of: Callable[[str], Ends]) -> Ends:
         return NO_RANGE if math.isinf(low) and math.isinf(high) else (low, high)
     if not isinstance(tree, tuple):
         return float(tree), float(tree)
-    low, high = _of_operation(tree[0], [evaluate_range(part, ends_of) for part in tree[1:]])
+    low, high = range_of_operation(tree[0], [evaluate_range(part, ends_of) for part in tree[1:]])
     return (low, high) if low < math.inf and high > -math.inf else NO_RANGE

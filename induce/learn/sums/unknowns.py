@@ -29,10 +29,11 @@ from induce.tables.table import Array, Table
 _SHARE_DIGITS, _WIDENING_DIGITS = 3, 2
 _MOST_ROWS = 4000
 """Enough to fix a share to about a hundredth."""
-_MOST_FOR_SHAPE = 2.0
-"""Errors that are not normal may need this many times their variance, or as much less, to be covered 8 times in 10.
+_LEAST_FOR_SHAPE, _MOST_FOR_SHAPE = 0.25, 2.0
+"""The multiples of their variance that errors may need, to be covered 8 times in 10.
 
-Beyond that the need comes from chance, as it does for an input that hardly matters.
+Errors with a long tail need little, and evenly spread ones more. Beyond these the need comes from chance, as it does
+for an input that hardly matters.
 """
 
 
@@ -83,7 +84,7 @@ def _widening(scores: Scores, total: str, table: Table) -> dict[str, float]:
         if table.target.ordered:
             needed = _for_coverage(scores, table.target.data, moves, variances, rows)
             covering = float(quantiles(needed, weights[rows], [tuning.COVERAGE])[0])
-            factor = min(max(covering, factor / _MOST_FOR_SHAPE), factor * _MOST_FOR_SHAPE)
+            factor = min(max(covering, factor * _LEAST_FOR_SHAPE), factor * _MOST_FOR_SHAPE)
         if np.isfinite(factor) and to_digits(factor, _WIDENING_DIGITS) != 1:
             found[name] = to_digits(factor, _WIDENING_DIGITS)
     return found
