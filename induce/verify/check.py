@@ -6,6 +6,7 @@ from induce.verify.encoding import subgoals_first
 from induce.verify.findings import Finding, rules_text
 from induce.verify.firing import Firing
 from induce.verify.gaps import Gaps
+from induce.verify.limits import Limits
 from induce.verify.policies import forbidden_overlaps
 from induce.verify.prover import Prover
 from induce.words import quoted
@@ -37,9 +38,13 @@ def check(kb: KnowledgeBase, effort: float = 1.0, goal: str | None = None) -> li
     findings += [finding for finding in firing.overlaps() if finding.rules not in reported]
     prover.renew()
     findings += [finding for name in goals if name not in circular for finding in gaps.of(name)]
+    prover.renew()
+    limits = Limits(kb, prover)
+    findings += [finding for name in free for finding in limits.of(name)]
     for name in kb.rules_for:
         rules = [rule for rule in firing.unproved if rule.attribute == name]
         left = [f"whether {rules_text(rules)} can fire"] * bool(rules) + ["gaps"] * (name in gaps.unproved)
+        left += limits.unproved.get(name, [])
         if name in circular:
             left = ["gaps and dead rules, until the circle is broken"]
         if left:

@@ -11,7 +11,7 @@ from induce.kb.model import KnowledgeBase
 from induce.values import Kind
 from induce.verify.encoding import Encoding, Quantity, first_wins, has_evidence, rests_on_fallible, subgoals_first
 from induce.verify.findings import Example
-from induce.verify.inputs import inputs_of, is_yes_or_no, number_of, tested_for_unknown
+from induce.verify.inputs import inputs_of, number_of, takes_no_other, tested_for_blank, tested_for_unknown
 from induce.verify.prover import WORK, Prover
 from induce.verify.running import are_alike, outcome_of
 from induce.verify.search import Search
@@ -38,15 +38,22 @@ class Comparison(NamedTuple):
 
 
 def _values_differ(encodings: Sequence[Encoding], goal: str) -> Term:
-    old, new = results = [it.concluded(goal) for it in encodings]
+    old, new = [it.concluded(goal) for it in encodings]
     kinds = [it.kb.attributes[goal].kind for it in encodings]
+    if len({goal in encoding.kb.collected for encoding in encodings}) > 1:
+        # An empty collection is a result, where a list of rules that all fail gives none.
+        return any_of(no(old.exists), no(new.exists), _conclusions_differ(old, new, kinds))
+    return _conclusions_differ(old, new, kinds)
+
+
+def _conclusions_differ(old: Quantity, new: Quantity, kinds: Sequence[Kind]) -> Term:
     if kinds == [Kind.SYMBOL] * 2:
         return any_of(
             *(unlike(old.among.get(it, FALSE), new.among.get(it, FALSE)) for it in {**old.among, **new.among})
         )
     if Kind.SYMBOL in kinds:
         # One base may list the numbers that the other calculates.
-        listed, other = results if kinds[0] is Kind.SYMBOL else results[::-1]
+        listed, other = (old, new) if kinds[0] is Kind.SYMBOL else (new, old)
         kind = kinds[kinds[0] is Kind.SYMBOL]
         numbers = [(claim, number_of(value, kind)) for value, claim in listed.among.items()]
         same = any_of(
@@ -105,7 +112,7 @@ def _agree_wherever_filled_in(bases: Sequence[KnowledgeBase], goal: str) -> bool
 
     def ways(kb: KnowledgeBase, name: str) -> object:
         it = kb.attributes[name]
-        return it.kind, set(it.values), it.closed or is_yes_or_no(it), it.range, kb.clips.get(name)
+        return it.kind, set(it.values), takes_no_other(it), it.range, kb.clips.get(name)
 
     old, new = bases
     shared = set(old.needs[goal]).intersection(new.needs[goal])
@@ -138,12 +145,17 @@ class _Differ:
         """Where they may differ, the plainest kind of difference first."""
         sure, values_differ = all_of(old.sure, new.sure), _values_differ(self._encodings, self._goal)
         filled_in = _agree_wherever_filled_in([it.kb for it in self._encodings], self._goal)
-        return [
+        suspects = [
             all_of(sure, values_differ),
             all_of(sure, _risks_may_differ(self._encodings, self._goal)),
             all_of(no(sure), values_differ),
             FALSE if filled_in else no(sure),
         ]
+        # A sub-goal with evidence may pass on a guess in place of the number that the terms have.
+        if any(rests_on_fallible(encoding.kb, self._goal) for encoding in self._encodings):
+            return suspects
+        neither_concludes = all_of(*(encoding.impossible_risk(self._goal).happens for encoding in self._encodings))
+        return [all_of(suspect, no(neither_concludes)) for suspect in suspects]
 
     def differences(self) -> Iterator[Difference]:
         old, new = (it.concluded(self._goal) for it in self._encodings)
@@ -156,12 +168,19 @@ class _Differ:
                 yield difference
 
 
+def _with_shares_for_blanks(bases: Sequence[KnowledgeBase]) -> set[str]:
+    """Evidence for a branch with `?` weighs a blank otherwise than "don't know", whoever wrote the rule."""
+    rules = [rule for kb in bases for rule in kb.rules if rule.evidence]
+    return {test.attribute for rule in rules for test in rule.conditions if test.mentions_unknown}
+
+
 def diff(
     old: KnowledgeBase, new: KnowledgeBase, goal: str | None = None, unknowns: bool = False, effort: float = 1.0
 ) -> Comparison:
     """Cases are those with every value known, or unknown where a rule tests for that; with `unknowns`, anywhere."""
     bases = old, new
-    inputs = inputs_of(bases, {*old.attributes, *new.attributes} if unknowns else tested_for_unknown(*bases))
+    may_be_unknown = {*old.attributes, *new.attributes} if unknowns else tested_for_unknown(*bases)
+    inputs = inputs_of(bases, may_be_unknown, tested_for_blank(*bases) | _with_shares_for_blanks(bases))
     comparison, prover = Comparison([], []), Prover(effort)
     owner = new if goal in new.rules_for else old
     for name in dict.fromkeys(old.goals + new.goals) if goal is None else [owner.choose_goal(goal)]:

@@ -7,17 +7,18 @@ Elsewhere the engine may settle, guess or give up, and only running it can tell 
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from math import isfinite
 from typing import NamedTuple
 
 from induce.kb.formula import Formula, names_in
 from induce.kb.model import Attribute, Condition, KnowledgeBase, Op, Rule
+from induce.kb.record import SHARES, WIDENING, figures_for_sum, learned_from_blanks
 from induce.same_value import value_finder
 from induce.values import Kind
 from induce.verify.arithmetic import Calculation, counted
-from induce.verify.inputs import Input, extent_of, is_yes_or_no, number_of
+from induce.verify.inputs import Input, extent_of, number_of, takes_no_other
 from induce.verify.terms import (
     FALSE,
     TRUE,
@@ -37,7 +38,8 @@ from induce.verify.terms import (
     total,
     variable,
 )
-from induce.words import quoted
+
+_PROBABILITY = Extent(Fraction(0), Fraction(1))
 
 
 class Quantity(NamedTuple):
@@ -51,6 +53,10 @@ class Quantity(NamedTuple):
     sure: Term = TRUE
     spoilt: Term = FALSE
     """Whether a fault of arithmetic, such as a division by zero, has reached it."""
+    blank: Term = FALSE
+    """Whether it is an empty cell in a record, which is all that a learned `?` speaks of."""
+    bounded: Term = FALSE
+    """Whether it is an unknown input with a `Range`, which may settle what is calculated from it."""
 
     @property
     def has_value(self) -> Term:
@@ -72,6 +78,12 @@ class Truth(NamedTuple):
     @property
     def holds(self) -> Term:
         return all_of(self.passes, self.decided)
+
+
+class Refusal(NamedTuple):
+    happens: Term
+    number: Term
+    """What the rules give."""
 
 
 def first_wins(kb: KnowledgeBase, name: str) -> bool:
@@ -120,10 +132,13 @@ class Encoding:
         self.kb, self.inputs = kb, inputs
         self.faults: dict[Term, str] = {}
         """For each fault of arithmetic, when it happens and a clause that tells of it."""
+        self.refusals: dict[str, Refusal] = {}
+        """For each concluded number with a `Range` or `Values`, when its rules give one that it cannot be."""
+        self._learned = learned_from_blanks(kb)
         self._concluded: dict[str, Quantity] = {}
         self._seen: dict[str, Quantity] = {}
         self._identities: dict[str, Term] = {}
-        self._tests: dict[str, dict[Condition, Truth]] = {}
+        self._tests: dict[str, dict[tuple[Condition, bool], Truth]] = {}
         self._truths: dict[int, tuple[Rule, Truth]] = {}
 
     def prepare(self, goal: str) -> None:
@@ -151,20 +166,32 @@ class Encoding:
         kb, rules = self.kb, self.kb.rules_for[name]
         # The order of the conditions shows the shape of a tree, which goes into a guess.
         ordered = tuple if has_evidence(kb, [name]) else frozenset
-        definition = tuple((ordered(it.conditions), it.conclusion, it.evidence, it.unmeasured) for it in rules)
-        needs = frozenset(map(self.identity, kb.needs[name]))
-        in_any_order = frozenset(Counter(definition).items())
-        identity = term(
-            "identity", self.identity(name), detail=(needs, in_any_order if kb.is_summed(name) else definition)
+        definition = tuple(
+            (ordered(rule.conditions), rule.conclusion, rule.evidence, rule.unmeasured, self._speaks_of_blanks(rule))
+            for rule in rules
         )
+        needs = frozenset(map(self.identity, kb.needs[name]))
+        detail: Hashable = definition
+        if kb.is_summed(name):
+            # The order of the terms is of no account, but the figures that go into a guess are.
+            figures = tuple(frozenset(figures_for_sum(kb, name, line).items()) for line in (SHARES, WIDENING))
+            detail = frozenset(Counter(definition).items()), figures
+        identity = term("identity", self.identity(name), detail=(needs, detail))
         truths, results = [self.truth(rule) for rule in rules], [self.result(rule) for rule in rules]
         combine = self._summed if kb.is_summed(name) else self._collected if name in kb.collected else self._decided
         own = combine(truths, results)
         own = self._clipped(name, own) if kb.attributes[name].calculated else own
         seen = own if name in kb.collected else self._admitted(kb.attributes[name], own)
-        self._concluded[name], self._identities[name] = seen if kb.attributes[name].calculated else own, identity
+        if kb.attributes[name].calculated:
+            own = seen
+        elif name in self.refusals:
+            refused = self.refusals[name].happens
+            own = own._replace(known=all_of(own.known, no(refused)), spoilt=seen.spoilt)
+        self._concluded[name], self._identities[name] = own, identity
         if kb.askable(name):
             seen = _first([(own.exists, seen), (TRUE, self.given(name))])._replace(sure=own.sure, spoilt=seen.spoilt)
+            # While some rule may hold, the engine does not look at the answer.
+            seen = seen._replace(blank=all_of(own.sure, seen.blank))
         self._seen[name] = seen._replace(known=choice(own.sure, seen.known, flag(identity)))
 
     def _admitted(self, attribute: Attribute, own: Quantity) -> Quantity:
@@ -175,17 +202,23 @@ class Encoding:
                 return own
             hidden = self._hidden_symbol(attribute, "hidden")
             own = own._replace(among={it: choice(outside, hidden[it], own.among.get(it, FALSE)) for it in hidden})
-        else:
-            if not attribute.range and not attribute.closed:
-                return own
-            extent = extent_of(attribute, attribute.kind)
-            outside = all_of(own.has_value, no(extent.holds(own.number)))
-            own = own._replace(number=choice(outside, variable(("hidden", attribute.name), extent), own.number))
-        if attribute.calculated:
-            limit = "Values" if attribute.closed else "Range"
-            self.faults.setdefault(outside, f"{quoted(attribute.name)} comes out beyond its {limit}")
-            own = own._replace(spoilt=any_of(own.spoilt, outside))
-        return own._replace(known=all_of(own.known, no(outside)))
+            return own._replace(known=all_of(own.known, no(outside)))
+        return self._admitted_number(attribute, own) if attribute.range or attribute.closed else own
+
+    def _admitted_number(self, attribute: Attribute, own: Quantity) -> Quantity:
+        extent = extent_of(attribute, attribute.kind)
+        # A calculated number need not be whole.
+        allowed = extent._replace(whole=False) if attribute.calculated else extent
+        outside = all_of(own.exists, no(allowed.holds(own.number)))
+        # Where it is not sure, the engine may instead have ends for it, and those are not held to the Range.
+        is_hidden = all_of(outside, any_of(own.sure, flag(("hidden", attribute.name))))
+        number = choice(is_hidden, variable(("hidden", attribute.name), extent), own.number)
+        seen = own._replace(number=number, known=all_of(own.known, no(outside)))
+        # A goal still gives a plain value that its Values do not list.
+        binding = allowed if attribute.calculated else allowed._replace(only=None)
+        refused = all_of(own.has_value, no(binding.holds(own.number)))
+        self.refusals[attribute.name] = Refusal(refused, own.number)
+        return seen._replace(spoilt=any_of(own.spoilt, refused))
 
     def _decided(self, truths: Sequence[Truth], results: Sequence[Quantity]) -> Quantity:
         pairs = list(zip(truths, results, strict=True))
@@ -232,18 +265,19 @@ class Encoding:
             number = choice(known, source.given, variable(("hidden", name), extent))
             listed = attribute.values if attribute.kind is Kind.SYMBOL else ()
             among = {value: compare(number, "=", constant(number_of(value, source.kind) or 0)) for value in listed}
-            return self._clipped(name, Quantity(number, among, known=known))
+            bounded = no(known) if attribute.range and name not in self.kb.rules_for else FALSE
+            return self._clipped(name, Quantity(number, among, known=known, blank=source.blank, bounded=bounded))
         find, ways = value_finder(attribute.values), dict[str | None, list[Term]]()
         for position, symbol in enumerate(source.symbols):
             ways.setdefault(find(symbol), []).append(source.is_symbol(position))
-        known = all_of(source.known, no(any_of(*ways.get(None, ()))) if attribute.closed else TRUE)
+        known = all_of(source.known, no(any_of(*ways.get(None, ()))) if takes_no_other(attribute) else TRUE)
         hidden = self._hidden_symbol(attribute, "hidden")
         among = {value: choice(known, any_of(*ways.get(value, ())), hidden[value]) for value in attribute.values}
-        return Quantity(among=among, known=known)
+        return Quantity(among=among, known=known, blank=source.blank)
 
     def _hidden_symbol(self, attribute: Attribute, purpose: str) -> dict[str, Term]:
         values = tuple(sorted(attribute.values))
-        last = len(values) - (attribute.closed or is_yes_or_no(attribute))
+        last = len(values) - takes_no_other(attribute)
         position = variable((purpose, attribute.name, values), Extent(Fraction(0), Fraction(last), whole=True))
         return {value: compare(position, "=", constant(at)) for at, value in enumerate(values)}
 
@@ -257,6 +291,11 @@ class Encoding:
             self._seen[name] = self.given(name)
         return self._seen[name]
 
+    def is_sure_in_formula(self, names: Iterable[str]) -> Term:
+        """That each of these is either one number, or nothing that arithmetic can use."""
+        named = [self.seen(name) for name in names]
+        return all_of(*(all_of(quantity.sure, no(quantity.bounded)) for quantity in named))
+
     def calculated(self, formula: Formula, owner: str) -> Quantity:
         named = [self.seen(name) for name in names_in(formula)]
         calculation = Calculation(formula, lambda name: self.seen(name).number)
@@ -267,9 +306,17 @@ class Encoding:
         return Quantity(
             calculation.value,
             known=all_of(ready, no(any_of(*calculation.faults))),
-            sure=all_of(*(it.sure for it in named)),
+            sure=self.is_sure_in_formula(names_in(formula)),
             spoilt=any_of(*faults, *(it.spoilt for it in named)),
         )
+
+    def impossible_risk(self, name: str) -> Refusal:
+        """When the `Risk` formula of an attribute that has been encoded is sure to give no probability."""
+        risk = self.kb.risks.get(name)
+        if risk is None or risk.formula is None:
+            return Refusal(FALSE, ZERO)
+        stated = self.calculated(risk.formula, "its Risk")
+        return Refusal(all_of(stated.sure, stated.known, no(_PROBABILITY.holds(stated.number))), stated.number)
 
     def result(self, rule: Rule) -> Quantity:
         """What the rule concludes, or adds."""
@@ -299,17 +346,28 @@ class Encoding:
     def test(self, test: Condition, rule: Rule) -> Truth:
         # Round a circle, one condition can mean different things to the rules of two attributes.
         known = self._tests.setdefault(rule.attribute, {})
-        return known.get(test) or known.setdefault(test, self._encoded(test, rule))
+        only_blanks = test.mentions_unknown and self._speaks_of_blanks(rule)
+        if (test, only_blanks) not in known:
+            known[test, only_blanks] = self._encoded(test, rule, only_blanks)
+        return known[test, only_blanks]
 
-    def _encoded(self, test: Condition, rule: Rule) -> Truth:
+    def _speaks_of_blanks(self, rule: Rule) -> bool:
+        return bool(self._learned) and rule in self._learned
+
+    def _encoded(self, test: Condition, rule: Rule, only_blanks: bool) -> Truth:
         subject = self.seen(test.attribute)
         if test.formula:
             bound = self.calculated(test.formula, f"a condition of rule {rule.label}")
         else:
             bound = Quantity(constant(counted(test.bound, test.kind)) if test.compares else ZERO)
-        passes, sure = self._passes(test, subject, bound.number), all_of(subject.sure, bound.sure)
+        passes = self._passes(test, subject, bound.number)
+        sure = self.is_sure_in_formula(test.names) if test.formula else subject.sure
         known = any_of(no(subject.exists), bound.known)
-        if test.op is Op.KNOWN:
+        if only_blanks:
+            is_empty = any_of(no(subject.exists), subject.blank)
+            passes = no(is_empty) if test.op is Op.KNOWN else any_of(is_empty, passes)
+            known = any_of(is_empty, all_of(subject.known, bound.known))
+        elif test.op is Op.KNOWN:
             passes = subject.has_value
         elif test.mentions_unknown:
             passes, known = any_of(no(subject.has_value), passes), any_of(no(subject.has_value), bound.known)

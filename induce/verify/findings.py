@@ -9,7 +9,9 @@ from induce.values import spell
 from induce.words import listing
 
 Example = dict[str, str | float | None]
-"""A case, as a consultation can be given it."""
+"""A case, as a consultation can be given it. None is "don't know"."""
+LEFT_BLANK = ""
+"""In an example, an empty cell in a record."""
 
 HARMLESS = ("overlap", "unused-rule", "no-value", "stale-evidence", "note")
 """The kinds that are worth knowing about but are no fault."""
@@ -41,9 +43,12 @@ def rules_text(rules: Sequence[Rule]) -> str:
     return f"rule{'s' * (len(rules) > 1)} {listing((rule.label for rule in rules), 10)}"
 
 
+def _given_text(value: str | float | None) -> str:
+    if value == LEFT_BLANK:
+        return "blank"
+    return value_text(value) if isinstance(value, str) else spell(value)
+
+
 def case_text(example: Mapping[str, str | float | None]) -> str:
-    parts = [
-        f"{name_text(name)} is {value_text(value) if isinstance(value, str) else spell(value)}"
-        for name, value in example.items()
-    ]
+    parts = [f"{name_text(name)} is {_given_text(value)}" for name, value in example.items()]
     return " and ".join(parts) or "nothing is given"

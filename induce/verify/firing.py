@@ -9,7 +9,7 @@ from induce.errors import InduceError
 from induce.kb.model import KnowledgeBase, Rule
 from induce.verify.encoding import Encoding, Truth, first_wins, inputs_for
 from induce.verify.findings import Example, Finding, about, rules_text
-from induce.verify.inputs import inputs_of, roundest_case, tested_for_unknown
+from induce.verify.inputs import inputs_of, roundest_case, tested_for_blank, tested_for_unknown
 from induce.verify.prover import WORK, Prover, Unproved
 from induce.verify.running import all_hold, scores_for, where_it_holds
 from induce.verify.search import Search
@@ -26,7 +26,8 @@ class Firing:
     """The cases are all those with known values, or unknown ones where a rule tests for that."""
 
     def __init__(self, kb: KnowledgeBase, prover: Prover) -> None:
-        self.kb, self.prover, self.inputs = kb, prover, inputs_of([kb], tested_for_unknown(kb))
+        self.kb, self.prover = kb, prover
+        self.inputs = inputs_of([kb], tested_for_unknown(kb), tested_for_blank(kb))
         self.unproved: list[Rule] = []
         """The rules that were neither shown to fire nor shown not to."""
         self._sieve, self._encoding = Sieve(kb, self.inputs), Encoding(kb, self.inputs)

@@ -5,8 +5,8 @@ from itertools import islice
 
 from induce.kb.model import KnowledgeBase
 from induce.verify.encoding import Encoding, inputs_for
-from induce.verify.findings import Example, Finding, case_text
-from induce.verify.inputs import inputs_of, named_in
+from induce.verify.findings import Example, Finding
+from induce.verify.inputs import inputs_of, when_text
 from induce.verify.prover import Prover
 from induce.verify.running import outcome_of
 from induce.verify.search import Search
@@ -26,7 +26,7 @@ def _ends_in_a_plain_otherwise(kb: KnowledgeBase, goal: str) -> bool:
 
 class Gaps:
     def __init__(self, kb: KnowledgeBase, prover: Prover) -> None:
-        self._kb, self._prover, self._encoding = kb, prover, Encoding(kb, inputs_of([kb], ()))
+        self._kb, self._prover, self._encoding = kb, prover, Encoding(kb, inputs_of([kb]))
         self.unproved: list[str] = []
         """The goals that were not shown to be without gaps."""
 
@@ -39,10 +39,6 @@ class Gaps:
         result = encoding.concluded(goal)
         lacking = any_of(no(result.sure), no(result.has_value))
 
-        def when(case: Example, reasons: list[Term]) -> str:
-            telling = {it.name: case[it.name] for it in named_in(reasons, inputs)}
-            return f"when {case_text(telling)}" if telling else "in any case"
-
         gap, search = all_of(lacking, no(result.spoilt)), Search(self._prover, [encoding], goal)
 
         def judge(case: Example) -> bool | None:
@@ -50,17 +46,23 @@ class Gaps:
 
         found = search.cases([gap, expected], judge, lambda solution: all_of(*solution.reasons(gap)))
         for case, _, solution in islice(found, _MOST_GAPS):
-            yield Finding("gap", (), f"no rule concludes {quoted(goal)} {when(case, solution.reasons(gap))}", case)
+            when = when_text(case, solution.reasons(gap), inputs)
+            yield Finding("gap", (), f"no rule concludes {quoted(goal)} {when}", case)
         if not search.complete:
             self.unproved.append(goal)
+
+        # A refused number spoils the goal too, but limits.py reports that.
+        faults = [*encoding.faults, *(refusal.happens for refusal in encoding.refusals.values())]
 
         def fault_in(solution: Solution) -> Term:
             """The first fault of arithmetic that is among the reasons why the goal is spoilt."""
             reasons = set(solution.reasons(result.spoilt))
-            happening = [fault for fault in encoding.faults if solution.holds(fault)]
+            happening = [fault for fault in faults if solution.holds(fault)]
             return min(happening, key=lambda fault: not reasons.issuperset(solution.reasons(fault)))
 
         found = Search(self._prover, [encoding], goal).cases([lacking, result.spoilt, expected], judge, fault_in)
         for case, _, solution in islice(found, _MOST_GAPS):
-            lack = f"{quoted(goal)} has no value {when(case, solution.reasons(fault := fault_in(solution)))}"
-            yield Finding("no-value", (), f"{lack}, as {encoding.faults[fault]}", case)
+            fault = fault_in(solution)
+            if fault in encoding.faults:
+                lack = f"{quoted(goal)} has no value {when_text(case, solution.reasons(fault), inputs)}"
+                yield Finding("no-value", (), f"{lack}, as {encoding.faults[fault]}", case)

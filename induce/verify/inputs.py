@@ -7,14 +7,15 @@ from fractions import Fraction
 from functools import cached_property
 
 from induce.errors import InduceError
-from induce.kb.attributes import YES_AND_NO
+from induce.kb.attributes import is_yes_or_no
 from induce.kb.model import Attribute, KnowledgeBase, Op
+from induce.kb.record import learned_from_blanks
 from induce.values import DAY, Kind, parse_ordered, spell
 from induce.verify.arithmetic import counted, unit_of
-from induce.verify.findings import Example
+from induce.verify.findings import LEFT_BLANK, Example, case_text
 from induce.verify.prover import Prover, Unproved
 from induce.verify.solution import Solution
-from induce.verify.terms import TRUE, ZERO, Extent, Term, all_of, compare, constant, flag, no, parts, variable
+from induce.verify.terms import FALSE, TRUE, ZERO, Extent, Term, all_of, compare, constant, flag, no, parts, variable
 from induce.words import quoted
 
 _CALENDAR = (-719_162 * DAY, 2_932_897 * DAY - 1)
@@ -43,8 +44,9 @@ def extent_of(attribute: Attribute, kind: Kind) -> Extent:
     return Extent(low, high, bool(attribute.range and attribute.range.whole and kind is Kind.NUMBER), only)
 
 
-def is_yes_or_no(attribute: Attribute) -> bool:
-    return any({value.lower() for value in attribute.values} == set(pair) for pair in YES_AND_NO)
+def takes_no_other(attribute: Attribute) -> bool:
+    """Whether any symbol but its own values is unknown."""
+    return attribute.closed or is_yes_or_no(attribute.values)
 
 
 def rounder_than(number: Fraction, kind: Kind) -> Iterator[Fraction]:
@@ -68,7 +70,7 @@ def rounder_than(number: Fraction, kind: Kind) -> Iterator[Fraction]:
 class Input:
     """One attribute that can be given. A symbol is held as its position in `symbols`."""
 
-    def __init__(self, views: Sequence[Attribute], may_be_unknown: bool) -> None:
+    def __init__(self, views: Sequence[Attribute], may_be_unknown: bool, may_be_blank: bool) -> None:
         """`views` is what each base says of it."""
         self.name, self._views = views[0].name, views
         kinds = {view.kind for view in views if not view.or_date} - {Kind.SYMBOL}
@@ -80,11 +82,18 @@ class Input:
         self.other = "something else"
         while self.other in values:
             self.other += " again"
-        self.symbols = [] if self.ordered else values + [self.other] * any(not view.closed for view in views)
+        self.symbols = [] if self.ordered else values
+        if not self.ordered and not all(map(takes_no_other, views)):
+            self.symbols.append(self.other)
         positions = Extent(Fraction(0), Fraction(len(self.symbols) - 1), whole=True)
         self.extents = tuple(dict.fromkeys(extent_of(it, self.kind) if self.ordered else positions for it in views))
         self.given = variable(self.name, *self.extents)
-        self.known = flag(self.name) if may_be_unknown else TRUE
+        self.may_be_unknown, self.may_be_blank = may_be_unknown, may_be_blank
+        self.known = flag(self.name) if may_be_unknown or may_be_blank else TRUE
+        self.blank = no(self.known) if may_be_blank else FALSE
+        """That it is an empty cell in a record. Any other that is not known is "don't know"."""
+        if may_be_blank and may_be_unknown:
+            self.blank = all_of(self.blank, flag(("blank", self.name)))
 
     def is_symbol(self, position: int) -> Term:
         return compare(self.given, "=", constant(position))
@@ -122,21 +131,43 @@ class Input:
 
 
 def tested_for_unknown(*bases: KnowledgeBase) -> set[str]:
-    return {it.name for kb in bases for it in kb.attributes.values() if any(test.mentions_unknown for test in it.tests)}
+    """The attributes that a hand-written rule tests with `?`."""
+    names = set()
+    for kb in bases:
+        learned = learned_from_blanks(kb)
+        for rule in kb.rules:
+            tested = {test.attribute for test in rule.conditions if test.mentions_unknown}
+            if tested and rule not in learned:
+                names |= tested
+    return names
 
 
-def inputs_of(bases: Sequence[KnowledgeBase], may_be_unknown: Collection[str]) -> dict[str, Input]:
+def tested_for_blank(*bases: KnowledgeBase) -> set[str]:
+    """Those that a learned rule tests with `?`."""
+    rules = [rule for kb in bases for rule in learned_from_blanks(kb)]
+    return {test.attribute for rule in rules for test in rule.conditions if test.mentions_unknown}
+
+
+def inputs_of(
+    bases: Sequence[KnowledgeBase], may_be_unknown: Collection[str] = (), may_be_blank: Collection[str] = ()
+) -> dict[str, Input]:
     views: dict[str, list[Attribute]] = {}
     for kb in bases:
         for name, attribute in kb.attributes.items():
             if kb.askable(name):
                 views.setdefault(name, []).append(attribute)
-    return {name: Input(attributes, name in may_be_unknown) for name, attributes in views.items()}
+    return {name: Input(attributes, name in may_be_unknown, name in may_be_blank) for name, attributes in views.items()}
 
 
 def named_in(claims: Sequence[Term], inputs: Mapping[str, Input]) -> list[Input]:
     inside = set(parts(*claims))
     return [it for it in inputs.values() if it.given in inside or (it.known is not TRUE and it.known in inside)]
+
+
+def when_text(case: Example, reasons: Sequence[Term], inputs: Mapping[str, Input]) -> str:
+    """The part of a case that the reasons speak of, to follow a clause."""
+    telling = {source.name: case[source.name] for source in named_in(reasons, inputs)}
+    return f"when {case_text(telling)}" if telling else "in any case"
 
 
 def roundest_case(prover: Prover, solution: Solution, claims: Sequence[Term], inputs: Mapping[str, Input]) -> Example:
@@ -173,9 +204,10 @@ def roundest_case(prover: Prover, solution: Solution, claims: Sequence[Term], in
         any(
             granted(compare(it.given, "=", constant(near))) for near in rounder_than(solution.number(it.given), it.kind)
         )
-    return {
-        name: it.shown(solution.number(it.given) if it.given in inside else it.usual)
-        if it.known not in inside or solution.holds(it.known)
-        else None
-        for name, it in inputs.items()
-    }
+    case: Example = {}
+    for name, source in inputs.items():
+        if source.known not in inside or solution.holds(source.known):
+            case[name] = source.shown(solution.number(source.given) if source.given in inside else source.usual)
+        else:
+            case[name] = LEFT_BLANK if solution.holds(source.blank) else None
+    return case

@@ -8,27 +8,30 @@ from induce.engine.batch.scores import Scores
 from induce.engine.batch.scoring import score_columns
 from induce.engine.prepared import Engine, Outcome
 from induce.engine.reference.conditions import TRUE
+from induce.engine.reference.inference import Run
 from induce.kb.model import Attribute, KnowledgeBase, Rule
 from induce.same_value import value_finder
 from induce.tables.table import BLANK, Array, Column
 from induce.values import Kind, parse_ordered, spell
-from induce.verify.findings import Example
+from induce.verify.findings import LEFT_BLANK, Example
 
 _DECIMALS_OF_A_RISK = 12
 """Past these, the order in which probabilities were added shows."""
 
 
 def _column(attribute: Attribute, values: Sequence[str | float | None]) -> Column:
+    stars = np.array([value is None for value in values])
+    if LEFT_BLANK not in attribute.values:
+        values = [None if value == LEFT_BLANK else value for value in values]
     if attribute.kind is Kind.SYMBOL:
         find = value_finder(attribute.values)
         texts = [None if it is None else find(spell(it)) or spell(it) for it in values]
         codes = {text: code for code, text in enumerate(dict.fromkeys(it for it in texts if it is not None))}
-        return Column(
-            attribute.name, Kind.SYMBOL, np.array([BLANK if it is None else codes[it] for it in texts]), tuple(codes)
-        )
+        data = np.array([BLANK if text is None else codes[text] for text in texts])
+        return Column(attribute.name, Kind.SYMBOL, data, tuple(codes), stars)
     kind = Kind.DATE if attribute.or_date and any(isinstance(it, str) for it in values) else attribute.kind
     numbers = [parse_ordered(it, kind) if isinstance(it, str) else it for it in values]
-    return Column(attribute.name, kind, np.array(numbers, float))
+    return Column(attribute.name, kind, np.array(numbers, float), stars=stars)
 
 
 def scores_for(engine: Engine, cases: Sequence[Example]) -> Scores:
@@ -39,6 +42,12 @@ def scores_for(engine: Engine, cases: Sequence[Example]) -> Scores:
 
 def outcome_of(engine: Engine, case: Example) -> Outcome:
     return scores_for(engine, [case]).outcome(0)
+
+
+def run_of(engine: Engine, case: Example) -> Run:
+    """All that the reference engine works out for a case."""
+    (answers,) = scores_for(engine, [case]).run.answers_in(np.arange(1))
+    return engine.reasoner.run(answers)
 
 
 def where_it_holds(rule: Rule, scores: Scores) -> Array:

@@ -76,6 +76,8 @@ class _Surroundings:
         if not is_goal and kb.askable(name) and self._note((reply := encoding.given(name)).known):
             self.claims += map(self._solution.verdict, reply.among.values())
             self._numbers.update([name] * numbers_matter)
+        if not is_goal and kb.askable(name):
+            self._note(encoding.given(name).blank)
         if is_sure:
             self._note(encoding.seen(name).known)
         if name in kb.risks:
@@ -92,10 +94,12 @@ class _Surroundings:
             truth = self._encoding.test(test, rule)
             if self._note(truth.decided):
                 self._note(truth.passes)
+            else:
+                # A guess takes other shares for a blank than for "don't know".
+                self._note(self._encoding.seen(test.attribute).blank)
             if test.formula:
-                named = [self._encoding.seen(name) for name in test.names]
                 # A number that is not known may still have a range that settles the comparison.
-                if not self._note(all_of(*(it.sure for it in named))) or self._fallible:
+                if not self._note(self._encoding.is_sure_in_formula(test.names)) or self._fallible:
                     self._numbers.update(test.names)
 
 
@@ -103,7 +107,7 @@ class Search:
     def __init__(self, prover: Prover, encodings: Sequence[Encoding], goal: str, watched: Sequence[Rule] = ()) -> None:
         """What is judged is the goal's outcome or, if some of its rules are `watched`, whether those hold."""
         self._prover, self._encodings, self._goal, self._watched = prover, encodings, goal, watched
-        self._inputs = {name: it.inputs[name] for it in encodings for name in inputs_for(it.kb, goal)}
+        self.inputs = {name: it.inputs[name] for it in encodings for name in inputs_for(it.kb, goal)}
         self._work_of_a_case = sum(_WORK_OF_A_CASE + _WORK_OF_A_RULE * len(it.kb.rules) for it in encodings)
         self._avoiding: list[Term] = []
         self.complete = True
@@ -116,7 +120,7 @@ class Search:
     @cached_property
     def _subjects(self) -> list[Term]:
         """All that a solution is asked about."""
-        terms = [it.given for it in self._inputs.values()]
+        terms = [it.given for it in self.inputs.values()]
         for encoding in self._encodings:
             encoding.concluded(self._goal)
             for name in subgoals_first(encoding.kb, self._goal):
@@ -130,7 +134,7 @@ class Search:
         around = [_Surroundings(it, self._goal, solution, self._watched) for it in self._encodings]
         claims, is_uniform = [claim for it in around for claim in it.claims], True
         numbers = {name for it in around for name in it.numbers}
-        for it in (source for name, source in self._inputs.items() if name in numbers):
+        for it in (source for name, source in self.inputs.items() if name in numbers):
             claims.append(solution.verdict(it.known))
             if it.ordered and solution.holds(it.known):
                 if all(extent.size <= _MOST_VALUES_TRIED for extent in it.extents):
@@ -155,11 +159,11 @@ class Search:
             for solution in self._prover.solutions(*claims, avoiding=self._avoiding, about=self._subjects):
                 self._prover.spend(self._work_of_a_case)
                 kind = kind_of(solution)
-                case = roundest_case(self._prover, solution, [*claims, kind], self._inputs)
+                case = roundest_case(self._prover, solution, [*claims, kind], self.inputs)
                 if (verdict := judge(case)) is None:
                     # The roundest case is the best to show, but it may have left the solution's group.
                     group, is_uniform = self._group(solution)
-                    case = roundest_case(self._prover, solution, [*claims, kind, all_of(*group)], self._inputs)
+                    case = roundest_case(self._prover, solution, [*claims, kind, all_of(*group)], self.inputs)
                     if (verdict := judge(case)) is None:
                         self._avoiding.append(all_of(*group))
                         self.complete &= is_uniform

@@ -11,10 +11,10 @@ from fractions import Fraction
 from itertools import pairwise
 
 from induce.kb.model import Attribute, Condition, KnowledgeBase, Op, Rule
+from induce.kb.record import learned_from_blanks
 from induce.verify.arithmetic import counted
-from induce.verify.findings import Example
+from induce.verify.findings import LEFT_BLANK, Example
 from induce.verify.inputs import Input, number_of, rounder_than
-from induce.verify.terms import TRUE
 
 
 def bits(mask: int) -> Iterator[int]:
@@ -25,7 +25,7 @@ def bits(mask: int) -> Iterator[int]:
 
 
 class _Cells:
-    """Each point is a cell, as is the stretch before it and after the last. The top bit stands for unknown."""
+    """Each point is a cell, as is the stretch before it and after the last. Then come unknown and blank."""
 
     def __init__(self, attribute: Attribute, source: Input) -> None:
         self._source, (extent,) = source, source.extents
@@ -44,7 +44,8 @@ class _Cells:
             self._samples += [Fraction(math.floor(low) + 1) if extent.whole else (low + high) / 2, high]
         self._samples.pop()
         self._unknown = 1 << len(self._samples)
-        self._possible = self._unknown * (source.known is not TRUE)
+        self._blank = self._unknown << 1
+        self._possible = (self._unknown if source.may_be_unknown else 0) | (self._blank if source.may_be_blank else 0)
         for cell, sample in enumerate(self._samples):
             if extent.allows(sample) and (cell % 2 or not extent.whole or self._cell(sample) == cell):
                 self._possible |= 1 << cell
@@ -53,7 +54,11 @@ class _Cells:
     def _cell(self, number: Fraction) -> int:
         return self._cell_of.get(number) or 2 * bisect_left(self._points, number)
 
-    def passing(self, test: Condition) -> int:
+    def passing(self, test: Condition, only_blanks: bool) -> int:
+        cells = self._passing_if_hand_written(test)
+        return cells & ~self._unknown if only_blanks else cells
+
+    def _passing_if_hand_written(self, test: Condition) -> int:
         if (cells := self._passing.get(test)) is None:
             if test.compares:
                 cells = (1 << self._cell_of[self._bounds[test.bound]] + (test.op in (Op.LE, Op.GT))) - 1
@@ -62,14 +67,14 @@ class _Cells:
             if test.op in (Op.GT, Op.GE, Op.IS_NOT, Op.KNOWN):
                 cells ^= self._unknown - 1
             if test.mentions_unknown and test.op is not Op.KNOWN:
-                cells |= self._unknown
+                cells |= self._unknown | self._blank
             cells = self._passing[test] = cells & self._possible
         return cells
 
     def example(self, cells: int) -> str | float | None:
         """A value in one of the cells: known, above zero and round, as far as they allow."""
-        if not (known := cells & ~self._unknown):
-            return None
+        if not (known := cells & (self._unknown - 1)):
+            return None if cells & self._unknown else LEFT_BLANK
         if not self._source.ordered:
             return self._source.shown(self._samples[next(bits(known))])
         start = self._cell(Fraction(0)) | 1
@@ -90,6 +95,7 @@ class Sieve:
             for name, source in inputs.items()
             if name not in kb.rules_for and name not in kb.clips
         }
+        self._learned = learned_from_blanks(kb)
 
     def _takes(self, test: Condition) -> bool:
         return test.formula is None and test.attribute in self._cells
@@ -98,7 +104,8 @@ class Sieve:
         allowed: dict[str, int] = {}
         for rule in rules:
             for test in filter(self._takes, rule.conditions):
-                allowed[test.attribute] = allowed.get(test.attribute, -1) & self._cells[test.attribute].passing(test)
+                cells = self._cells[test.attribute].passing(test, test.mentions_unknown and rule in self._learned)
+                allowed[test.attribute] = allowed.get(test.attribute, -1) & cells
         return allowed
 
     def sees_all_of(self, *rules: Rule) -> bool:

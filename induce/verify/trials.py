@@ -17,7 +17,7 @@ from induce.tables.sheet import Sheet
 from induce.tables.table import Array, ReadOptions
 from induce.values import Kind, spell
 from induce.verify.encoding import first_wins
-from induce.verify.findings import Example, Finding, about
+from induce.verify.findings import LEFT_BLANK, Example, Finding, about
 from induce.verify.running import outcome_text, where_it_holds
 from induce.words import quoted
 
@@ -62,9 +62,10 @@ class Trial:
             place = _last_place(actual.data)
             right = np.abs(scores.numbers - actual.data) <= place / 2 * (place < 1) + _SLACK * np.abs(actual.data)
         elif self.engine.goal in self.engine.kb.collected:
-            codes: dict[frozenset[str], int] = {}
+            codes: dict[frozenset[str] | None, int] = {}
             listed = [*map(self._listed, actual.values), frozenset[str]()]
-            given = [*map(frozenset, scores.answers), frozenset[str]()]
+            # No conclusion is not an empty collection, so it matches no cell.
+            given = [*map(frozenset, scores.answers), None]
             wanted, found = (np.array([codes.setdefault(it, len(codes)) for it in sets]) for sets in (listed, given))
             right = wanted[actual.data] == found[scores.values]
         else:
@@ -85,11 +86,16 @@ class Trial:
         return None if np.isnan(errors).all() else float(np.nanmean(errors))
 
     def _example(self, row: int) -> Example:
-        values = ((column, column.value_at(row)) for column in self.cases.columns.values())
-        return {
-            column.name: it if it is None or column.kind is Kind.NUMBER else spell(it, column.kind)
-            for column, it in values
-        }
+        example: Example = {}
+        for name, column in self.cases.columns.items():
+            value = column.value_at(row)
+            if value is not None:
+                example[name] = value if column.kind is Kind.NUMBER else spell(value, column.kind)
+            elif self.engine.attributes[name].blank_matters and (column.stars is None or not column.stars[row]):
+                example[name] = LEFT_BLANK
+            else:
+                example[name] = None
+        return example
 
     def wrong_cases(self) -> Iterator[Finding]:
         """A learned number is wrong in some rows by design, so it has none."""

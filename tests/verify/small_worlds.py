@@ -6,6 +6,8 @@ import numpy as np
 
 from induce.engine.batch.scoring import score_columns
 from induce.engine.prepared import Engine
+from induce.kb.parser import parse_kb
+from induce.kb.record import rule_fingerprint
 from induce.tables.table import BLANK, Column
 from induce.values import Kind
 
@@ -81,8 +83,10 @@ def random_entries(rng):
         "Collect c": "c" in parts,
         "Prompt s\nWhich?\n.\nValues s\nm, n": 0.3 * ("s" in parts),
         "Range f\n0 to 3": 0.2 * ("f" in parts),
+        "Range t\n0 to 3": 0.3 * ("t" in parts),
+        rng.choice(["Range g\n0 to 3", "Range g\n0 to 3, whole", "Values g\n0, 1, 2"]): 0.5 * (kind != "value"),
         "Clip x\n1 to 3": 0.15,
-        rng.choice(["Collect g", "Risk g is m", "Risk g is m = x / 5"]): 0.4 * (kind == "value"),
+        rng.choice(["Collect g", "Risk g is m", "Risk g is m = x / 5", "Risk g is m = x / 3"]): 0.4 * (kind == "value"),
     }
     return entries, [*DECLARED, *(entry for entry, chance in optional.items() if rng.random() < chance)]
 
@@ -91,27 +95,34 @@ def text_of(entries):
     return "\n.\n".join([*entries, ""])
 
 
-def every_case(bases, may_be_unknown=lambda name: False, unnamed=True):
+def as_if_learned(entries):
+    """With a record that claims the rules for the goal, so that their `?` speaks only of blanks."""
+    marks = " ".join(map(rule_fingerprint, parse_kb(text_of(entries)).rules_for["g"]))
+    return [*entries, f"Learned g\nexact: true\nrules: {marks}"]
+
+
+def every_case(bases, may_be_unknown=lambda name: False, unnamed=True, may_be_blank=lambda name: False):
     options = {}
     for name in WORLD:
         if views := [kb.attributes[name] for kb in bases if name in kb.attributes and kb.askable(name)]:
             values = WORLD[name]
             if name == "a" and (all(view.closed for view in views) or not unnamed):
                 values = list(dict.fromkeys(value for view in views for value in view.values))
-            options[name] = values + [None] * may_be_unknown(name)
+            options[name] = values + [None] * may_be_unknown(name) + [""] * may_be_blank(name)
     return [dict(zip(options, values, strict=True)) for values in itertools.product(*options.values())]
 
 
 def scored(kb, goal, cases):
     engine, columns = Engine(kb, goal), {}
     for name in engine.inputs:
-        cells = [case[name] for case in cases]
+        stars = np.array([case[name] is None for case in cases])
+        cells = [None if case[name] == "" else case[name] for case in cases]
         if kb.attributes[name].kind is Kind.SYMBOL:
             texts = tuple(dict.fromkeys(str(it) for it in cells if it is not None))
             codes = [BLANK if it is None else texts.index(str(it)) for it in cells]
-            columns[name] = Column(name, Kind.SYMBOL, np.array(codes), texts)
+            columns[name] = Column(name, Kind.SYMBOL, np.array(codes), texts, stars)
         else:
-            columns[name] = Column(name, Kind.NUMBER, np.array(cells, float))
+            columns[name] = Column(name, Kind.NUMBER, np.array(cells, float), stars=stars)
     return score_columns(engine, columns, len(cases))
 
 

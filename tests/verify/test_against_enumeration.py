@@ -2,6 +2,7 @@
 
 import os
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,9 +10,10 @@ import pytest
 from induce.engine.reference.conditions import TRUE
 from induce.kb.model import Op
 from induce.kb.parser import parse_kb
+from induce.kb.record import learned_from_blanks
 from induce.verify.check import check
 from induce.verify.diff import diff
-from tests.verify.small_worlds import answers, every_case, random_entries, scored, text_of
+from tests.verify.small_worlds import answers, as_if_learned, every_case, random_entries, scored, text_of
 
 SEEDS = range(int(os.environ.get("PROOF_SEEDS", 60)))
 EDITS = [
@@ -25,8 +27,19 @@ EDITS = [
 ]
 
 
-def asks_whether_unknown(*bases):
-    return lambda name: any(it.attribute == name and it.mentions_unknown for kb in bases for it in kb.conditions())
+def names_with_a_mark(rules):
+    return {test.attribute for rule in rules for test in rule.conditions if test.mentions_unknown}
+
+
+def cases_tried(*bases, unknowns=False):
+    """Unknown where a hand-written rule tests for that, and blank where a learned one does."""
+    by_hand = names_with_a_mark(rule for kb in bases for rule in set(kb.rules) - learned_from_blanks(kb))
+    learned = names_with_a_mark(rule for kb in bases for rule in learned_from_blanks(kb))
+    if len(bases) > 1:
+        learned |= names_with_a_mark(rule for kb in bases for rule in kb.rules if rule.evidence)
+    return every_case(
+        bases, lambda name: unknowns or name in by_hand, may_be_blank=lambda name: unknowns or name in learned
+    )
 
 
 def of_kind(findings, *kinds):
@@ -35,7 +48,8 @@ def of_kind(findings, *kinds):
 
 def random_base(seed):
     rules, declarations = random_entries(random.Random(seed))
-    return parse_kb(text_of(rules + declarations))
+    entries = rules + declarations
+    return parse_kb(text_of(as_if_learned(entries) if seed % 3 == 0 else entries))
 
 
 def holding(kb, attribute, cases):
@@ -46,7 +60,7 @@ def holding(kb, attribute, cases):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_dead_rules_and_overlaps(seed):
     kb = random_base(seed)
-    findings, cases = check(kb), every_case([kb], asks_whether_unknown(kb))
+    findings, cases = check(kb), cases_tried(kb)
     impossible, unreachable, overlaps = set(), set(), set()
     for name, rules in kb.rules_for.items():
         true = holding(kb, name, cases)
@@ -68,12 +82,43 @@ def test_dead_rules_and_overlaps(seed):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_gaps(seed):
     kb = random_base(seed)
-    findings = of_kind(check(kb), "gap", "no-value")
+    everything = check(kb)
+    findings, explained = of_kind(everything, "gap", "no-value"), of_kind(everything, "out-of-range")
     a = kb.attributes.get("a")
     unnamed = a is not None and (len(a.values) < 2 or any(it.op in (Op.IS_NOT, Op.KNOWN) for it in a.tests))
     lacking = any(value is None for value, _ in answers(kb, every_case([kb], unnamed=unnamed)))
-    assert bool(findings) == (lacking and "g" not in kb.collected)
+    assert bool(findings) == (lacking and "g" not in kb.collected) or (explained and not findings)
     assert not findings or all(value is None for value, _ in answers(kb, [it.example for it in findings]))
+
+
+def beyond_its_limits(kb, name, cases):
+    """The cases in which the base without that attribute's limits gives a number which they rule out."""
+    if name in kb.risks:
+        return [case for case in cases if kb.risks[name].formula and scored(kb, name, [case]).impossible_risk[0]]
+    free = replace(kb, ranges=without(kb.ranges, name), values=without(kb.values, name))
+    scores = scored(free, name, cases)
+    if name in kb.ranges:
+        outside = (scores.numbers < -1e-9) | (scores.numbers > 3 + 1e-9)
+    else:
+        outside = ~np.isin(scores.numbers, [0, 1, 2]) & ~np.isnan(scores.numbers)
+    return [cases[row] for row in np.flatnonzero(outside & ~scores.guessed)]
+
+
+def without(entries, name):
+    return {other: entry for other, entry in entries.items() if other != name}
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_numbers_out_of_range(seed):
+    kb = random_base(seed)
+    findings = of_kind(check(kb), "out-of-range")
+    limited = {*kb.ranges, *kb.values, *kb.risks} & {"g", "f", "t"}
+    assert limited or not findings
+    for name in limited:
+        own = [finding for finding in findings if f'"{name}"' in finding.message]
+        assert own or not beyond_its_limits(kb, name, every_case([kb]))
+        for finding in own:
+            assert beyond_its_limits(kb, name, [finding.example])
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -90,8 +135,10 @@ def test_differences(seed, unknowns):
     else:
         at = rng.randrange(len(rules) - 1)
         changed[at : at + 2] = changed[at + 1], changed[at]
+    if seed % 3 == 0:
+        entries, changed = as_if_learned(entries), as_if_learned(changed) if seed % 9 else changed
     old, new = parse_kb(text_of(entries)), parse_kb(text_of(changed))
-    cases = every_case([old, new], (lambda name: True) if unknowns else asks_whether_unknown(old, new))
+    cases = cases_tried(old, new, unknowns=unknowns)
     comparison = diff(old, new, unknowns=unknowns)
     assert not comparison.unfinished
     assert bool(comparison.differences) == (answers(old, cases) != answers(new, cases))
