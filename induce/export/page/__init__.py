@@ -2,23 +2,28 @@
 
 import base64
 import hashlib
-import json
+from collections.abc import Mapping
 from html import escape
 from importlib.resources import files
 from string import Template
+from typing import NamedTuple
 
+from induce.engine.compiling import compile_base
+from induce.engine.program import Program
+from induce.export.javascript import engine_script, joined
+from induce.export.javascript.serialising import serialised
 from induce.export.options import ExportOptions
-from induce.export.page.data import base_data
-from induce.infer.engine import engines_for
+from induce.export.page.questions import Question, questions_for
 from induce.kb.model import KnowledgeBase
 from induce.words import listing
 
-SCRIPTS = {
-    "engine": "sets base arithmetic domain facts matching choice total collection run outcomes asking consultation",
-    "words": "wording knowledge explanations verdicts",
-    "view": "trail elements typing question result record keys screen",
-}
-"""The files of each folder, in the order in which they are joined into one script."""
+VIEW = ("answers", "trail", "elements", "typing", "question", "report", "result", "record", "keys", "screen")
+"""The files of view/, in the order in which they follow the engine in the page's script."""
+
+
+class PageData(NamedTuple):
+    program: Program
+    questions: Mapping[str, Question]
 
 
 def _asset(path: str) -> str:
@@ -31,14 +36,13 @@ def _digest(text: str) -> str:
 
 def render(kb: KnowledgeBase, goal: str | None, options: ExportOptions) -> str:
     """Without a goal, the page pursues each of the base's in turn. The rules must not go round in a circle."""
-    engines = engines_for(kb, goal)
-    # Without a literal "<" nothing in the data can end its element.
-    data = json.dumps(base_data(engines), separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")
-    parts = (_asset(f"{folder}/{name}.js") for folder, names in SCRIPTS.items() for name in names.split())
-    style, script = _asset("page.css"), "\n".join(parts)
+    program = compile_base(kb, goal)
+    data = serialised(PageData(program, questions_for(kb, program.wanted)))
+    style = _asset("page.css")
+    script = joined([engine_script(), *(_asset(f"view/{name}.js") for name in VIEW)])
     allowed = f"style-src '{_digest(style)}'; script-src '{_digest(script)}'"
     return Template(_asset("page.html")).substitute(
-        title=escape(options.title or f"Find the {listing(engine.goal for engine in engines)}"),
+        title=escape(options.title or f"Find the {listing(program.wanted)}"),
         data=data,
         edition=_digest(data),
         style=style,

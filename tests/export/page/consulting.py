@@ -3,12 +3,16 @@
 import json
 import random
 
-from induce.infer import explanations
-from induce.infer.consultation import Consultation
-from induce.infer.verdicts import verdict
+from induce.engine import program
+from induce.engine.compiling.attributes import examples_of
+from induce.engine.consultation import BLANK_ANSWER, Consultation
+from induce.engine.reference import explanations
 from induce.values import DAY, Kind, spell
 
 OTHER = "something else"
+NOT_RECORDED = False
+"""A reply that no text can be taken for, since "" may be on a menu."""
+SHARE_NOT_RECORDED = 0.3
 
 # Gives each reply through the page's own controls, and reads what is said off the screen.
 ON_THE_PAGE = """replies => {
@@ -19,6 +23,7 @@ ON_THE_PAGE = """replies => {
   function give(reply) {
     const field = card.querySelector("form input"), choices = all(".choices button");
     if (reply === null) return card.querySelector("#unknown").click();
+    if (reply === false) return card.querySelector("#blank").click();
     const other = card.querySelector("#other") ?? choices.at(-1);
     if (!field) return (choices.find(it => it.value === reply) ?? other).click();
     field.value = field.type === "datetime-local" && reply.length === 10 ? `${reply}T00:00` : reply;
@@ -29,7 +34,7 @@ ON_THE_PAGE = """replies => {
     document.getElementById("restart")?.click();
     const asked = [];
     while ("asking" in card.dataset) {
-      asked.push([card.dataset.asking, lines("#why-panel")]);
+      asked.push([card.dataset.asking, all("#blank").length > 0, lines("#why-panel")]);
       if (asked.length > given.length) break;
       give(given[asked.length - 1]);
     }
@@ -44,19 +49,21 @@ ON_THE_PAGE = """replies => {
 
 
 def _reply(session, prompt, rng):
-    domain = session.engine.domains[prompt.attribute]
+    attribute = session.engine.attributes[prompt.attribute]
+    if prompt.allows_blank and rng.random() < SHARE_NOT_RECORDED:
+        return NOT_RECORDED
     if prompt.kind is Kind.SYMBOL or prompt.choices:
-        is_open = not (domain.attribute.closed or domain.is_yes_or_no)
-        return rng.choice([*prompt.choices, *prompt.choices, *[OTHER] * is_open])
-    if domain.attribute.or_date:
+        others = [OTHER] if prompt.kind is Kind.SYMBOL and program.OTHER in attribute.possible else []
+        return rng.choice([*prompt.choices, *prompt.choices, *others])
+    if attribute.or_date:
         kind = rng.choice([Kind.NUMBER, Kind.DATE]) if prompt.or_date else prompt.kind
         return spell(rng.randrange(19_700, 19_760) * (DAY if kind is Kind.DATE else 1), kind)
-    numbers = list(domain.examples.values())
+    numbers = list(examples_of(attribute).values())
     if prompt.kind is Kind.NUMBER:
         numbers += [0, 1, 1.5, 2, 2.5, 3, 4, -7, rng.randrange(3000), round(rng.uniform(0, 100), 2)]
-    elif prompt.kind is Kind.DATE and not (domain.points % DAY).any():
+    elif prompt.kind is Kind.DATE and not any(point % DAY for point in attribute.points):
         numbers = [number // DAY * DAY for number in numbers]
-    return spell(rng.choice([it for it in numbers if not prompt.range_fault(it)]), prompt.kind)
+    return spell(rng.choice([number for number in numbers if not prompt.range_fault(number)]), prompt.kind)
 
 
 def _lines(lines):
@@ -75,12 +82,12 @@ def by_the_engine(session, goals, rng, unknown):
 
     while any(map(is_open, goals)):
         prompt = session.question
-        said["asked"].append([prompt.attribute, _lines(explanations.why(session, prompt))])
+        said["asked"].append([prompt.attribute, prompt.allows_blank, _lines(explanations.why(session.session))])
         replies.append(None if rng.random() < unknown else _reply(session, prompt, rng))
-        session.answer(replies[-1])
+        session.answer(BLANK_ANSWER if replies[-1] is NOT_RECORDED else replies[-1])
     for goal in goals:
         session.pursue(goal)
-        lines, outcome = verdict(session), session.outcome
+        lines, outcome = session.verdict(), session.outcome
         is_open_class = outcome.value is None or (outcome.guessed and isinstance(outcome.value, str))
         said["results"].append(
             {
@@ -89,7 +96,7 @@ def by_the_engine(session, goals, rng, unknown):
                 "possibilities": session.possibilities() if is_open_class else [],
             }
         )
-        said["how"] += _lines(explanations.how(session))
+        said["how"] += _lines(explanations.how(session.session))
     return replies, said
 
 
@@ -99,7 +106,7 @@ def assert_the_page_agrees(evaluate, kb, label, unknowns=(0, 0, 0.2, 0.3, 0.5, 1
     replies, expected = zip(*(by_the_engine(session, kb.goals, rng, share) for share in unknowns), strict=True)
     found = json.loads(evaluate(ON_THE_PAGE, json.dumps(replies)))
     for given, command, page in zip(replies, expected, found, strict=True):
-        for lines in page["how"], *(why for _, why in page["asked"]):
+        for lines in page["how"], *(why for _, _, why in page["asked"]):
             lines[:] = [[depth, " ".join(text.split())] for depth, text in lines]
         for own, shown in zip(command["results"], page["results"], strict=False):
             # The page also gives the advice for the sub-goals.

@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from tests.conformance.bases import BASES
 from tests.export.page.bases import BY_HAND, EXAMPLES, LEARNED, example, learned, random_page_base
 from tests.export.page.consulting import assert_the_page_agrees
 
@@ -27,10 +28,17 @@ def test_learned_bases(open_page, name):
     assert_the_page_agrees(open_page(kb).evaluate, kb, name, THOROUGHLY)
 
 
+@pytest.mark.parametrize("name", ["support-tree-blanks", "risk-rules-blanks", "points-blanks"])
+def test_bases_learned_from_blanks(open_page, name):
+    kb = BASES[name]()
+    said = assert_the_page_agrees(open_page(kb).evaluate, kb, name, THOROUGHLY)
+    assert "is blank" in str([consultation["how"] for consultation in said])
+
+
 def test_random_bases_in_every_form(open_page):
     said = ""
     for seed in range(50):
         kb = random_page_base(random.Random(seed))
         said += str(assert_the_page_agrees(open_page(kb).evaluate, kb, f"seed {seed}"))
     kinds = "is a guess", "No conclusion", "The risk", "8 cases of 10", "1. ", "the sum of", "have to ask", "counts as"
-    assert all(words in said for words in kinds)
+    assert all(words in said for words in (*kinds, "There is no"))

@@ -7,6 +7,8 @@ from urllib.parse import unquote, urlparse
 
 import pytest
 
+from induce.engine.consultation import Consultation
+from tests.conformance.bases import BASES
 from tests.export.page.bases import AWKWARD_VALUES, BY_HAND, awkward, example, written
 
 FIRE = written(
@@ -241,6 +243,38 @@ def test_a_conclusion_from_unknowns_says_so_and_is_not_rounded_to_certainty(open
     assert "Confidence 99.9%" in page.inner_text("#card") and "100%" not in page.inner_text("#card")
     assert page.locator(".stage.certain").count() == 0
     assert page.locator("#settle button").count() == 2
+
+
+def test_not_recorded_is_another_answer_than_dont_know(open_page):
+    kb = BASES["points-blanks"]()
+    name = next(name for name, known in Consultation(kb).engine.attributes.items() if known.blank_matters)
+    page = open_page(kb)
+    while page.locator("#unknown").count():
+        page.keyboard.press("Escape")
+        page.keyboard.press("r" if asking(page) == name else "d")
+    page.reload()
+    assert answers(page).count("Not recorded") == 1
+    assert f"{name} is blank" in page.text_content("#how-panel")
+    page.locator("#answers button", has_text="Not recorded").click()
+    page.keyboard.press("Escape")
+    page.keyboard.press("d")
+    assert "Not recorded" not in answers(page)
+    assert f"{name} is unknown" in page.text_content("#how-panel")
+
+
+@pytest.mark.parametrize(
+    ("values", "offered"), [(("yes", "no"), ["Don't know"]), (("red", "blue"), ["None of these", "Don't know"])]
+)
+def test_only_answers_that_mean_something_are_offered(open_page, values, offered):
+    page = open_page(written(*(f"If a is {value} | then c is {value}" for value in values)))
+    assert page.locator(".others span").all_inner_texts() == offered
+
+
+def test_an_empty_collection_is_a_conclusion(open_page):
+    page = open_page(written("Collect alert", "If inr > 4 | then alert is high inr"))
+    reply(page, "2")
+    assert page.inner_text("#heading") == "There is no alert."
+    assert page.text_content(".stage.certain") == "Conclusion"
 
 
 def test_a_record_has_the_date_answers_result_and_reasons(open_page):

@@ -1,6 +1,5 @@
 // The pieces that every screen is made of. Text from the rules only ever enters the page as text nodes.
 
-const DEEPEST_LIST = 12;
 const ADDRESS = /(\b(?:https?:\/\/|www\.)[^\s<>"]+|\b[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+)/i;
 
 /** A property named in lower case with a hyphen is set as an attribute. Children that are falsy are left out. */
@@ -32,15 +31,15 @@ function disclosure(id, label, key, ...content) {
   return [toggle, panel];
 }
 
-/** The lines of an explanation as lists within lists. */
+/** The lines of an explanation as lists within lists. A line may have a `mark`, the key of a phrase to put first. */
 function outline(lines) {
   const lists = [element("ul", {className: "outline"})];
   for (const {text, depth, mark} of lines) {
     lists.length = Math.min(lists.length, depth + 1);
-    if (depth === lists.length && depth <= DEEPEST_LIST) {
+    if (depth === lists.length && depth <= DEEPEST_INDENT) {
       lists.push(lists.at(-1).lastChild.appendChild(element("ul", {})));
     }
-    const label = mark && [element("b", {className: mark === "known" ? "good" : "warn"}, PHRASES[mark]), " "];
+    const label = mark && [element("b", {className: mark === "known" ? "good" : "warn"}, say(mark)), " "];
     lists.at(-1).append(element("li", {}, element("span", {}, label, text)));
   }
   return lists[0];

@@ -23,7 +23,7 @@ document.addEventListener("keydown", event => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
   const isTyping = event.target.tagName === "INPUT", step = {ArrowDown: 1, ArrowUp: -1}[event.key];
   const shortcut = [...card.querySelectorAll("[aria-keyshortcuts]")]
-    .find(it => it.getAttribute("aria-keyshortcuts") === event.key?.toUpperCase());
+    .find(control => control.getAttribute("aria-keyshortcuts") === event.key?.toUpperCase());
   if (step && card.querySelector(".choices")) moveFocus(event.target, step);
   else if (isTyping && event.key === "Escape") card.querySelector("h2").focus();
   else if (shortcut && !isTyping && !event.repeat && trail.usesKeys) shortcut.click();

@@ -6,30 +6,30 @@ function now() {
 }
 
 function answerWords({name, label, text}) {
-  return label ?? [text, questions.get(name).unit].filter(Boolean).join(" ");
+  return label ?? [text, program.attributes.get(name).unit].filter(Boolean).join(" ");
 }
 
-function recordText(verdicts, answers) {
-  const resultLines = verdict => [
-    ...Object.values(verdict.sentences).flat(),
-    restsOnUnknowns(verdict)?.text,
-    ...clippedAnswers(verdict),
-    ...adviceFor(verdict).map(({about, text}) => (about ? `${about}: ${text}` : text)),
-  ].filter(Boolean);
-  const proofLines = verdict => verdict.proof.map(it => "  ".repeat(Math.min(it.depth, DEEPEST_LIST)) + it.text);
+function recordText(reports, answers) {
+  const answerLine = answer => `${questions.get(answer.name).text} ${answerWords(answer)}`;
+  const resultLines = report => [
+    ...report.findings,
+    ...report.whatIsOpen,
+    ...report.cautions,
+    ...report.advice.map(({about, text}) => (about ? `${about}: ${text}` : text)),
+  ];
   const parts = [
     [document.title, now()],
-    ["Your answers", ...[...answers.values()].map(it => `${questions.get(it.name).text} ${answerWords(it)}`)],
-    ["Result", ...verdicts.flatMap(resultLines)],
-    ["How this was reached", ...verdicts.flatMap(proofLines)],
+    ["Your answers", ...[...answers.values()].map(answerLine)],
+    ["Result", ...reports.flatMap(resultLines)],
+    ["How this was reached", ...reports.flatMap(report => report.proof.map(String))],
   ];
   return parts.map(lines => `${lines.join("\n")}\n`).join("\n");
 }
 
-function recordView(verdicts, answers) {
+function recordView(reports, answers) {
   const status = element("p", {id: "kept", className: "soft", role: "status"});
   async function copy() {
-    const text = recordText(verdicts, answers);
+    const text = recordText(reports, answers);
     try {
       await navigator.clipboard.writeText(text);
       status.textContent = "Copied.";
@@ -45,7 +45,7 @@ function recordView(verdicts, answers) {
     }
   }
   function save() {
-    const file = new Blob([recordText(verdicts, answers)], {type: "text/plain;charset=utf-8"});
+    const file = new Blob([recordText(reports, answers)], {type: "text/plain;charset=utf-8"});
     element("a", {href: URL.createObjectURL(file), download: `${document.title} ${now().split(" ")[0]}.txt`}).click();
   }
   return element("div", {className: "record"},

@@ -23,8 +23,8 @@ function answersView(answers) {
 /** The attribute to ask for, if any is left, and the screen. The goals are pursued in turn. */
 function nextStep(answers) {
   const sessions = [];
-  for (const goal of base.goals) {
-    const session = new Consultation(goal, answers), name = session.path.at(-1)?.name;
+  for (const reasoner of reasoners) {
+    const session = sessionFor(reasoner, answers), name = session.path.at(-1)?.name;
     if (name !== undefined) return [name, questionView(name, answers, session)];
     sessions.push(session);
   }

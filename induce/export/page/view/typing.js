@@ -21,7 +21,7 @@ function plainDigits(digits, isWhole) {
   throw new Refusal(`${digits} can be read in two ways. Type ${whole} or ${asDecimal.replace(".", DECIMAL_MARK)}.`);
 }
 
-/** NaN if it is not a number, or has a unit other than the question's. */
+/** NaN if it is not a number, or has a unit other than the attribute's. */
 function readNumber(text, {unit, range}) {
   const bare = unit && folded(text).endsWith(folded(unit)) ? folded(text).slice(0, -folded(unit).length) : text;
   const [, sign, digits, exponent = ""] = /^([-+]?)([\d., '’]+)(e[-+]?\d+)?$/i.exec(bare.trim()) ?? [];
@@ -49,12 +49,13 @@ function readTime(text) {
 
 const READERS = {number: readNumber, date: readDate, time: readTime};
 
-/** The answer that the text gives, as one of `kinds`; or null if it is none, or outside the question's range. */
-function readAnswer(typed, question, kinds) {
+/** The answer that the text gives, as one of `kinds`; or null if it is none, or outside the attribute's range. */
+function readAnswer(typed, attribute, kinds) {
   const text = typed.normalize("NFKC").replace("−", "-").trim();
-  const {low = -Infinity, high = Infinity, whole} = question.range ?? {};
-  const {number, kind} = kinds.map(it => ({kind: it, number: READERS[it](text, question)}))
-    .find(it => isFinite(it.number)) ?? {};
-  const fits = number >= low && number <= high && (!whole || Number.isInteger(number));
-  return fits ? {number, kind, text: spell(number, kind)} : null;
+  for (const kind of kinds) {
+    const value = READERS[kind](text, attribute);
+    if (!Number.isFinite(value)) continue;
+    return isOutsideRange(attribute, value) ? null : {value, kind, text: spell(value, kind)};
+  }
+  return null;
 }
