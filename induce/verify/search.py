@@ -97,10 +97,9 @@ class _Surroundings:
             else:
                 # A guess takes other shares for a blank than for "don't know".
                 self._note(self._encoding.seen(test.attribute).blank)
-            if test.formula:
-                # A number that is not known may still have a range that settles the comparison.
-                if not self._note(self._encoding.is_sure_in_formula(test.names)) or self._fallible:
-                    self._numbers.update(test.names)
+            # A number that is not known may still have a range that settles the comparison.
+            if test.formula and (not self._note(self._encoding.is_sure_in_formula(test.names)) or self._fallible):
+                self._numbers.update(test.names)
 
 
 class Search:

@@ -1,27 +1,4 @@
-; Rules exported by induce. For each case:
-;
-;   (reset)
-;   (assert (given (attribute "age") (value "old")))   ; one fact for each value that is known
-;   (run)
-;
-; A predicted fact then holds the conclusion. There is none unless the conclusion is certain, and a slot is nil
-; unless its figure is.
-
-(deftemplate given (slot attribute) (slot value))
-(deftemplate predicted (slot attribute) (slot value) (slot rule) (slot confidence) (slot risk))
-
-; (known ATTRIBUTE VALUE) is what the rules test. VALUE is a string, a number, a time in seconds, a date as the number
-; YYYYMMDDhhmmss, or one of these symbols:
-;   unknown   it is not known
-;   unsure    induce might know it, but this program cannot read it or work it out
-;   none      it is a sub-goal whose rules all fail
-
-; An attribute of which induce might know more, if only the values that are still possible.
-(deftemplate vague (slot attribute))
-
-; A candidate is a rule that is not false: it holds, or something it tests is unknown.
-(deftemplate candidate (slot attribute) (slot value) (slot rule) (slot position) (slot seen-as) (slot holds)
-  (slot confidence) (slot risk))
+; Reading what is given, as induce predict reads a cell.
 
 (deffunction trimmed (?text ?characters)
   (while (and (neq ?text "") (str-index (sub-string 1 1 ?text) ?characters))
@@ -56,6 +33,11 @@
   (bind ?facts (find-fact ((?f given)) (and (eq (str-cat ?f:attribute) ?attribute) (neq ?f:value nil))))
   (if (> (length$ ?facts) 0) then (fact-slot-value (nth$ 1 ?facts) value) else nil))
 
+; Whether it was left out, or given as *.
+(deffunction is-not-known (?attribute)
+  (bind ?value (given-value ?attribute))
+  (or (eq ?value nil) (eq (trimmed (str-cat ?value) " ") "*")))
+
 ; ?keys are spellings in lower case and without spaces, and ?meanings their values. ?cores are the values that are
 ; numbers, without the zeros and points at their ends.
 (deffunction given-text (?attribute ?is-closed ?values ?keys ?meanings ?cores ?blanks)
@@ -63,7 +45,8 @@
   (if (member$ (str-cat ?value) ?values) then (return (str-cat ?value)))
   (bind ?text (trimmed (str-cat ?value) " "))
   (if (member$ ?text ?values) then (return ?text))
-  (if (member$ ?text ?blanks) then (return unknown))
+  (if (is-not-known ?attribute) then (return unknown))
+  (if (member$ ?text ?blanks) then (return blank))
   (bind ?key (trimmed (lowcase (str-replace ?text " " "")) "'"))
   (if (bind ?at (member$ ?key ?keys)) then (return (nth$ ?at ?meanings)))
   (if (or (not (is-plain-ascii ?text)) (eq (str-index "#" ?key) 1)
@@ -71,24 +54,25 @@
     (return unsure))
   (if ?is-closed then unknown else ?text))
 
-; What to make of text that is not in the expected form.
+; What to make of text that is not in the expected form. A mere word is a blank, as it is in a table.
 (deffunction unread (?text)
   (if (or (has-any ?text "0123456789") (not (is-plain-ascii ?text))
-          (member$ (lowcase ?text) (create$ "yes" "no" "true" "false"))) then unsure else unknown))
+          (member$ (lowcase ?text) (create$ "yes" "no" "true" "false"))) then unsure else blank))
 
 ; ?codes are numbers that often stand for "not known".
 (deffunction given-number (?attribute $?codes)
+  (if (is-not-known ?attribute) then (return unknown))
   (bind ?number (given-value ?attribute))
   (if (not (numberp ?number)) then
     (bind ?text (trimmed (str-cat ?number) " "))
     (if (and (> (str-length ?text) 4) (eq (trimmed (lowcase (sub-string 1 4 ?text)) "abcdefghijklmnopqrstuvwxyz") ""))
-      then (return (if (eq (lowcase ?text) "false") then unsure else unknown)))
+      then (return (if (eq (lowcase ?text) "false") then unsure else blank)))
     (if (or (neq (trimmed ?text "0123456789+-.eE") "") (not (has-any ?text "0123456789"))) then (return (unread ?text)))
     ; With a point, a long whole number does not overflow.
     (bind ?number (string-to-field (str-cat ?text (if (has-any ?text ".eE") then "" else ".0"))))
     (if (not (numberp ?number)) then (return unsure)))
   ; NaN and the infinities fail this test, and adding 0.0 turns integers and -0.0 into the floats that rules name.
-  (if (neq (str-cat (+ 0.0 (* 0.0 ?number))) "0.0") then (return unknown))
+  (if (neq (str-cat (+ 0.0 (* 0.0 ?number))) "0.0") then (return blank))
   (if (member$ (+ ?number 0.0) ?codes) then unsure else (+ ?number 0.0)))
 
 (deffunction days-in (?year ?month)
@@ -96,6 +80,7 @@
   (nth$ ?month (create$ 31 (if ?is-leap then 29 else 28) 31 30 31 30 31 31 30 31 30 31)))
 
 (deffunction given-date (?attribute)
+  (if (is-not-known ?attribute) then (return unknown))
   (bind ?given (trimmed (str-cat (given-value ?attribute)) " "))
   (bind ?text (str-replace ?given "T" " "))
   (if (and (> (str-length ?text) 20) (eq (trimmed (sub-string 20 99 ?text) "0123456789Z") "."))
@@ -114,6 +99,7 @@
   ?number)
 
 (deffunction given-time (?attribute)
+  (if (is-not-known ?attribute) then (return unknown))
   (bind ?text (trimmed (str-cat (given-value ?attribute)) " "))
   (if (eq (str-index ":" ?text) 2) then (bind ?text (str-cat "0" ?text)))
   (if (eq (shape ?text) "00:00") then (bind ?text (str-cat ?text ":00")))
@@ -129,32 +115,3 @@
           (and (or (eq ?low nil) (>= ?value ?low)) (or (eq ?high nil) (<= ?value ?high))
                (or (not ?is-whole) (= ?value (integer ?value)))))
     then ?value else unknown))
-
-(deffunction learn (?attribute ?value)
-  (if (eq ?value unsure) then (assert (vague (attribute ?attribute))))
-  (assert (known ?attribute ?value)))
-
-(deffunction is-vague ($?attributes)
-  (any-factp ((?v vague)) (member$ ?v:attribute ?attributes)))
-
-; The first rule that holds wins, unless an undecided rule before it concludes something else.
-; ?if-open is what the attribute is when that leaves it undecided, and ?tested is all that its rules test.
-(deffunction decide (?attribute ?is-goal ?if-all-fail ?if-open $?tested)
-  (bind ?first FALSE)
-  (do-for-all-facts ((?c candidate)) (and (eq ?c:attribute ?attribute) ?c:holds)
-    (if (or (not ?first) (< ?c:position (fact-slot-value ?first position))) then (bind ?first ?c)))
-  (if (not (any-factp ((?c candidate)) (eq ?c:attribute ?attribute))) then (return (learn ?attribute ?if-all-fail)))
-  (if ?first then
-    (bind ?value (fact-slot-value ?first value))
-    (bind ?position (fact-slot-value ?first position))
-    (bind ?is-alone (not (any-factp ((?c candidate)) (and (eq ?c:attribute ?attribute) (< ?c:position ?position)))))
-    (if (not (any-factp ((?c candidate))
-               (and (eq ?c:attribute ?attribute) (< ?c:position ?position) (neq ?c:value ?value)))) then
-      (if ?is-goal then
-        (assert (predicted (attribute ?attribute) (value ?value)
-                           (rule (if (or ?is-alone (not (is-vague ?tested))) then (fact-slot-value ?first rule) else nil))
-                           (confidence (if ?is-alone then (fact-slot-value ?first confidence) else nil))
-                           (risk (if ?is-alone then (fact-slot-value ?first risk) else nil)))))
-      (return (learn ?attribute (fact-slot-value ?first seen-as)))))
-  (assert (vague (attribute ?attribute)))
-  (learn ?attribute (if (is-vague ?tested) then unsure else ?if-open)))
