@@ -11,17 +11,21 @@ function deserialised(serialised) {
     return record;
   }
 
+  function readShared(place) {
+    shared[place] ??= read(serialised.shared[place]);
+    return shared[place];
+  }
+
   function read(value) {
     if (value === null || typeof value !== "object") return value;
     if (Array.isArray(value)) return value.map(read);
     const [[tag, content]] = Object.entries(value);
-    if (tag === "#") return shared[content];
+    if (tag === "#") return readShared(content);
     if (tag === "float") return Number(content);
     if (tag === "dict") return new Map(read(content));
     return {...defaults.get(tag), ...readFields(content)};
   }
 
   for (const [type, fields] of Object.entries(serialised.defaults)) defaults.set(type, readFields(fields));
-  for (const record of serialised.shared) shared.push(read(record));
   return read(serialised.value);
 }

@@ -5,7 +5,7 @@ A tuple is an array. Every object has one key, which says what it is:
     {"Limits": {"low": 0}}      a record, with its fields in camelCase, less those that are at their defaults
     {"dict": [["a", 2]]}        a dict. Its keys are users' names, and as keys of an object `__proto__` would be lost.
     {"float": "-Infinity"}      a number that JSON lacks
-    {"#": 3}                    a Test, by its place under "shared", since many rules have the same one
+    {"#": 3}                    a Test or a tuple of floats, by its place under "shared". Many rules have the same.
 
 The whole is `{"defaults": {"Limits": {"low": ..., ...}}, "shared": [...], "value": ...}`.
 """
@@ -32,13 +32,19 @@ def _number(number: float) -> object:
     return int(number) if str(number).endswith(".0") else number
 
 
+def _is_shared(value: object) -> bool:
+    if type(value) is tuple and value:
+        return all(isinstance(item, float) for item in value)
+    return isinstance(value, Test)
+
+
 class _Writer:
-    """Turns values into what `json` can write, and notes the defaults and the Tests that it meets."""
+    """Turns values into what `json` can write, and notes the defaults and the shared parts that it meets."""
 
     def __init__(self) -> None:
         self.defaults: dict[str, dict[str, object]] = {}
         self.shared: list[object] = []
-        self._places: dict[Test, int] = {}
+        self._places: dict[object, int] = {}
 
     def _fields(self, fields: Mapping[str, object]) -> dict[str, object]:
         return {camel_case(field): self.written(value) for field, value in fields.items()}
@@ -53,15 +59,7 @@ class _Writer:
                 stated[field] = value
         return {type_name: self._fields(stated)}
 
-    def _shared(self, test: Test) -> object:
-        if test not in self._places:
-            self._places[test] = len(self.shared)
-            self.shared.append(self._record(test))
-        return {"#": self._places[test]}
-
-    def written(self, value: object) -> object:
-        if isinstance(value, Test):
-            return self._shared(value)
+    def _in_full(self, value: object) -> object:
         if hasattr(value, "_fields"):
             return self._record(value)
         if isinstance(value, tuple | list):
@@ -71,6 +69,14 @@ class _Writer:
         if isinstance(value, float):
             return _number(value)
         return value
+
+    def written(self, value: object) -> object:
+        if not _is_shared(value):
+            return self._in_full(value)
+        if value not in self._places:
+            self.shared.append(self._in_full(value))
+            self._places[value] = len(self.shared) - 1
+        return {"#": self._places[value]}
 
 
 def serialised(value: object) -> str:
