@@ -5,7 +5,8 @@ import os
 import re
 import select
 import sys
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
@@ -15,11 +16,11 @@ from induce.cli.options import FILE, goal_option, json_option, output_options, t
 from induce.engine.consultation import Consultation
 from induce.errors import InduceError
 from induce.files import STANDARD_STREAM, decode, read_bytes, source_name
-from induce.importing.remarks import remarks_on
-from induce.kb.parser import MAX_KB_BYTES
-from induce.kb.storage import Stored, find_kb, stored_in
+from induce.kb.files import MAX_KB_BYTES, find_kb
+from induce.kb.model import KnowledgeBase
 from induce.tables.formats import BY_EXTENSION
-from induce.tables.table import ReadOptions
+from induce.tables.options import ReadOptions
+from induce.tables.reading import Source, input_paths, open_source, table_from
 from induce.words import count, on_lines, quoted
 
 if TYPE_CHECKING:
@@ -30,16 +31,27 @@ _LIKE_RULES = re.compile(
 )
 
 
-def _open(path: str, reading: ReadOptions) -> tuple[Stored, "Table | None"]:
-    """The rules in a file; or those learned from it, and the table."""
-    from induce.tables.reading import open_source, table_from
+class _Opened(NamedTuple):
+    kb: KnowledgeBase
+    paths: list[str]
+    """Every file that was read for it."""
+    table: "Table | None" = None
+    """The cases that it has just been learned from, if it has."""
+    remarks: Sequence[str] = ()
 
-    extension = os.path.splitext(path := find_kb(path))[1].lower()
-    if extension in (".kb", ".json", ".dmn", ".xml"):
-        return stored_in(read_bytes(path, MAX_KB_BYTES), path, reading.encoding), None
-    source = open_source(path, reading)
-    if not reading.format and extension not in BY_EXTENSION and _LIKE_RULES.search(source.content[:100_000]):
-        return stored_in(source.content, path, reading.encoding), None
+
+# Each of these two imports what only it needs: the parser of rules, or numpy and the learners.
+
+
+def _stored_rules(content: bytes, path: str, reading: ReadOptions) -> _Opened:
+    from induce.importing.remarks import remarks_on
+    from induce.kb.storage import stored_in
+
+    stored = stored_in(content, path, reading.encoding)
+    return _Opened(stored.kb, stored.paths, remarks=remarks_on(stored))
+
+
+def _learned_rules(source: Source, reading: ReadOptions) -> _Opened:
     from induce.cli.build import learn
     from induce.importing.recognising import examples_only
     from induce.learn.settings import Settings
@@ -47,7 +59,19 @@ def _open(path: str, reading: ReadOptions) -> tuple[Stored, "Table | None"]:
     table = table_from(examples_only(source, reading), reading)
     kb = learn(table, Settings()).kb
     streams.say(f"{table.overview}. Learned {count(kb.rule_count, 'rule')}.")
-    return Stored(kb, None, [source.path]), table
+    return _Opened(kb, [source.path], table)
+
+
+def _open(path: str, reading: ReadOptions) -> _Opened:
+    """The rules in a file, or those learned from it."""
+    path = find_kb(path)
+    extension = os.path.splitext(path)[1].lower()
+    if extension in (".kb", ".json", ".dmn", ".xml"):
+        return _stored_rules(read_bytes(path, MAX_KB_BYTES), path, reading)
+    source = open_source(path, reading)
+    if not reading.format and extension not in BY_EXTENSION and _LIKE_RULES.search(source.content[:100_000]):
+        return _stored_rules(source.content, path, reading)
+    return _learned_rules(source, reading)
 
 
 def _saved_answers(path: str) -> dict[str, Any]:
@@ -140,15 +164,12 @@ def consult(
       induce consult examples/car-fault.kb
       induce consult examples/profit.ex --given age=old
     """
-    from induce.tables.reading import input_paths
-
     streams.claim_outputs(
         [output, save], [find_kb(source), *input_paths(source), replay, examples, STANDARD_STREAM], force
     )
-    stored, table = _open(source, reading)
-    kb = stored.kb
-    streams.claim_outputs([output, save], stored.paths, force=True)
-    streams.warn(*remarks_on(stored))
+    kb, paths, table, remarks = _open(source, reading)
+    streams.claim_outputs([output, save], paths, force=True)
+    streams.warn(*remarks)
     menus = {column.name: column.values for column in table.attributes} if table else None
     goals = [kb.choose_goal(goal)] if goal else list(kb.goals)
     session = Consultation(kb, goals[0], _saved_answers(replay) if replay else {}, menus)
@@ -185,7 +206,7 @@ def consult(
     try:
         conclude()
         if streams.is_interactive() or (not sys.stdin.isatty() and _more_input_waits()):
-            discuss(session, goals, conclude, tell, examples or (stored.paths[0] if table else None), reading)
+            discuss(session, goals, conclude, tell, examples or (paths[0] if table else None), reading)
     except Abandoned as reason:
         streams.show(str(reason))
         results.clear()

@@ -8,7 +8,7 @@ from induce.cli.replies import SOMETHING_ELSE, Reply, Word, is_numbered, menu_of
 from induce.engine.consultation import BLANK_ANSWER, Consultation
 from induce.engine.prompts import Prompt
 from induce.errors import InduceError, option
-from induce.tables.table import ReadOptions
+from induce.tables.options import ReadOptions
 from induce.words import count, fold, listing
 
 _LONGEST_MENU = 40

@@ -9,7 +9,7 @@ import click
 
 from induce.cli.main import quiet_option
 from induce.tables.formats import FORMATS
-from induce.tables.table import ReadOptions
+from induce.tables.options import ReadOptions
 
 Command = Callable[..., Any]
 FILE = click.Path(allow_dash=True, readable=False)

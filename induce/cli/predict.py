@@ -15,7 +15,8 @@ from induce.engine.prepared import Engine, engines_for
 from induce.errors import InduceError
 from induce.files import STANDARD_STREAM
 from induce.importing.remarks import remarks_on
-from induce.kb.storage import find_kb, open_kb
+from induce.kb.files import find_kb
+from induce.kb.storage import open_kb
 from induce.sources.scoring import Scoring
 from induce.tables.reading import input_paths
 from induce.tables.sheet import Sheet

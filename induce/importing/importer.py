@@ -1,10 +1,10 @@
 """From a file of decision tables to rules."""
 
 from induce.files import read_bytes, source_name
+from induce.kb.files import MAX_KB_BYTES
 from induce.kb.formats.decisions.model import Model
 from induce.kb.formats.decisions.sheets import Reading, is_heading, read_sheets
 from induce.kb.formats.decisions.translation import translate
-from induce.kb.parser import MAX_KB_BYTES
 from induce.kb.storage import Stored, is_xml, stored_in
 from induce.notices import Layout
 from induce.tables.table import ReadOptions, listed

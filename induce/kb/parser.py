@@ -10,10 +10,10 @@ from induce.files import decode, read_bytes
 from induce.kb.consistency import consistent
 from induce.kb.document import RULE, Document, Entry
 from induce.kb.entry_parser import parse_document
+from induce.kb.files import MAX_KB_BYTES
 from induce.kb.model import KnowledgeBase
 from induce.words import listing, quoted
 
-MAX_KB_BYTES = 64 << 20
 MAX_INCLUDED_FILES = 200
 _FIELDS = {
     "Prompt": "prompts",

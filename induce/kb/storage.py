@@ -8,8 +8,9 @@ from typing import NamedTuple
 from induce.files import STANDARD_STREAM, decode, read_bytes, source_name
 from induce.kb.document import Document
 from induce.kb.entry_parser import parse_document
+from induce.kb.files import MAX_KB_BYTES, find_kb
 from induce.kb.model import KnowledgeBase
-from induce.kb.parser import MAX_KB_BYTES, assemble
+from induce.kb.parser import assemble
 from induce.kb.writer import kb_text, string_text
 
 _OPENS_AS_XML = re.compile(rb"[\s\x80-\xff]*<(?:\?xml|!|(?:\w+:)?definitions)")
@@ -24,12 +25,6 @@ class Stored(NamedTuple):
     text: str = ""
     """For imported tables, the rules with the tables' descriptions as comments."""
     notices: Sequence[str] = ()
-
-
-def find_kb(path: str) -> str:
-    """The path, with the default extension if it needs one."""
-    spellings = (path, path + ".kb", path + ".KB")
-    return next((spelling for spelling in spellings if os.path.isfile(spelling)), path)
 
 
 def stored_in_text(text: str, source: str = "the knowledge base", path: str = STANDARD_STREAM) -> Stored:

@@ -11,12 +11,13 @@ from induce.errors import InduceError
 from induce.files import decode, read_bytes, source_name
 from induce.tables.formats import BY_EXTENSION, c45_pair
 from induce.tables.formats.recognising import format_of, unpacked
+from induce.tables.options import ReadOptions, listed
 from induce.tables.stores import Ask, find_table, is_one_file, open_store, stored_files
-from induce.tables.table import ReadOptions, Table, listed
 
 if TYPE_CHECKING:
     from induce.tables.formats.ex import ExampleFile
     from induce.tables.sheet import Sheet
+    from induce.tables.table import Table
 
 MAX_EX_BYTES = 64 << 20
 _DEFAULTS = ReadOptions()
@@ -109,7 +110,7 @@ def read_sheet(
         return store.sheet(Ask(True, to_score, wanted))
 
 
-def table_from(source: Source, options: ReadOptions, needs_class: bool = True) -> Table:
+def table_from(source: Source, options: ReadOptions, needs_class: bool = True) -> "Table":
     if source.format == "ex":
         from induce.tables.formats.ex import table_of_examples
 
@@ -121,7 +122,7 @@ def table_from(source: Source, options: ReadOptions, needs_class: bool = True) -
     return table_of(sheet, options, needs_class)
 
 
-def read_table(path: str, options: ReadOptions = _DEFAULTS, needs_class: bool = True) -> Table:
+def read_table(path: str, options: ReadOptions = _DEFAULTS, needs_class: bool = True) -> "Table":
     """Typed columns. Without `needs_class`, only `.ex` or `--class` makes a column the class."""
     if is_one_file(path):
         return table_from(open_source(path, options), options, needs_class)

@@ -83,7 +83,7 @@ def test_durations_are_seconds_from_either_library():
 def test_labels_and_blanks_as_pandas_has_them():
     rules = api.build(pd.DataFrame([["y", "p", "k"], ["n", "q", "l"]]), 0, reading=api.ReadOptions(ignore="2"))
     assert list(rules.kb.goals) == ["0"]
-    assert rules.consult({"1": pd.NA}).answers == {"1": None}
+    assert rules.consult({"1": pd.NA}).answers == {"1": ""}
 
 
 def test_the_working_the_tree_and_the_picture(folder):

@@ -1,5 +1,7 @@
 """Guesses, confidence and explanations, on the cases that version 1 got wrong."""
 
+from pathlib import Path
+
 import pandas as pd
 import polars as pl
 import pytest
@@ -135,4 +137,17 @@ def test_only_what_is_certain_is_100_percent():
         "50%",
         "3.3%",
         "0%",
+    ]
+
+
+def test_the_worked_case_of_the_engines_guide():
+    guide = (Path(__file__).parents[2] / "docs/engine.md").read_text(encoding="utf-8")
+    rules = api.parse(guide.split("## A worked case")[1].split("```")[1])
+    assert rules.consult().question.attribute == "fever"
+    cases = [{"fever": 39.5, "age": 70}, {"fever": None, "age": 70}, {"fever": None, "age": 30}]
+    outcomes = [rules.consult(case).outcome for case in cases]
+    assert [(it.value, round(it.confidence, 9), it.guessed) for it in outcomes] == [
+        ("visit", 0.75, False),
+        ("rest", 0.64, True),
+        ("rest", 1, False),
     ]

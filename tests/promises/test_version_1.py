@@ -11,6 +11,7 @@ import polars as pl
 import pytest
 
 import induce
+from induce.kb.attributes import is_yes_or_no
 from tests.test_docs import run_examples
 
 pytestmark = pytest.mark.filterwarnings("ignore::induce.InduceWarning")
@@ -23,7 +24,12 @@ MANUAL = dict(re.findall(r"(?ms)^## (\S+)\n(.*?)(?=^## |\Z)", (HERE / "manual-1.
 @pytest.mark.parametrize("path", STORED, ids=lambda path: path.name)
 def test_stored_rules_decide_as_they_did(path):
     then = DECISIONS[path.stem]
-    now = induce.load(path).predict(pl.DataFrame(then["cases"])).with_row_index()
+    rules, cases = induce.load(path), pl.DataFrame(then["cases"])
+    now = rules.predict(cases).with_row_index()
+    # Beside yes and no, any other word is now unknown.
+    for name, attribute in rules.kb.attributes.items():
+        if name in cases and is_yes_or_no(attribute.values) and not attribute.closed:
+            now = now.filter(pl.col("index").is_in(cases[name].is_in(attribute.values).arg_true().to_list()))
     # A value outside a list of Values is unknown, and what is guessed has changed on purpose.
     for at, predicted, confidence, rule in now.iter_rows():
         if then["rule"][at] is not None:

@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 from induce.engine.program import NO_VALUE, Attribute, Rule, Subject, Test, accuracy_of, rows_of
 
 Accepted = int
-"""The regions that a rule accepts of one attribute, as bits. Bit 0 stands for a blank, and region r has bit r + 1."""
-_BLANK_BIT = 1
+"""The regions that a rule accepts of one attribute, as bits. The two lowest are for a blank and "don't know"."""
+_BLANK_BIT, _UNKNOWN_BIT, _FIRST_REGION_BIT = 1, 2, 4
 _ANYTHING = -1
 
 
@@ -32,11 +34,12 @@ class _Regions:
     def _of_test(self, test: Test) -> Accepted:
         name = test.attribute
         if name not in self._possible:
-            self._possible[name] = sum(2 << region for region in self._attributes[name].possible)
-        bits = sum((4 << last) - (2 << first) for first, last in test.regions)
+            self._possible[name] = sum(_FIRST_REGION_BIT << region for region in self._attributes[name].possible)
+        bits = sum((_FIRST_REGION_BIT << last + 1) - (_FIRST_REGION_BIT << first) for first, last in test.regions)
         if test.if_no_value:
-            bits |= 2 << NO_VALUE
-        return bits & self._possible[name] | (_BLANK_BIT if test.if_blank else 0)
+            bits |= _FIRST_REGION_BIT << NO_VALUE
+        bits &= self._possible[name]
+        return bits | (_BLANK_BIT if test.if_blank else 0) | (_UNKNOWN_BIT if test.if_unknown else 0)
 
     def accepted_by(self, rule: Rule) -> dict[str, Accepted]:
         accepted: dict[str, Accepted] = {}
@@ -84,13 +87,15 @@ def _tree_shares(leaves: Sequence[Rule], accepted: Sequence[dict[str, Accepted]]
             return None
         name, branches = split
         all_rows = sum(rows[position] for position in group)
-        blanks_have_a_branch = any(regions & _BLANK_BIT for regions in branches)
+        accepted_somewhere = reduce(or_, branches)
         for regions, branch in branches.items():
             share = sum(rows[position] for position in branch) / all_rows if all_rows else 1 / len(branches)
-            of_blanks = float(regions & _BLANK_BIT) if blanks_have_a_branch else share
+            # A case goes down every branch by its rows, unless one branch takes it by a `?`.
+            of_blanks = float(bool(regions & _BLANK_BIT)) if accepted_somewhere & _BLANK_BIT else share
+            of_unknowns = float(bool(regions & _UNKNOWN_BIT)) if accepted_somewhere & _UNKNOWN_BIT else share
             for position in branch:
                 so_far = shares[position].get(name, Share())
-                shares[position][name] = Share(so_far.if_blank * of_blanks, so_far.if_unknown * share)
+                shares[position][name] = Share(so_far.if_blank * of_blanks, so_far.if_unknown * of_unknowns)
         groups += branches.values()
     return shares
 

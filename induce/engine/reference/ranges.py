@@ -1,7 +1,7 @@
 """Where a formula's result must lie, when some of its names are known only to lie in a range.
 
 The range that is found may be wider than need be, as in `x - x`, but it is never too narrow. If some of the numbers
-would give the formula no value, as a divisor of 0 does, then it has no range.
+would give the formula no value, as a divisor of 0 does, then it has no range. An overflow counts as infinite.
 """
 
 import math

@@ -19,7 +19,7 @@ from induce.engine.reference.conditions import TRUE, UNDECIDED
 from induce.engine.reference.facts import UNKNOWN
 from induce.engine.reference.outcomes import DEVIATIONS_FOR_80_PERCENT
 from induce.kb.model import KnowledgeBase
-from induce.kb.record import SHARES, WIDENING, Record
+from induce.kb.record import RULES, SHARES, WIDENING, Record, rule_fingerprint
 from induce.learn.sums import tuning
 from induce.learn.sums.rules import to_digits
 from induce.learn.sums.sampling import quantiles
@@ -97,7 +97,9 @@ def with_figures_for_unknowns(kb: KnowledgeBase, total: str, table: Table) -> Kn
     table = table.take(np.linspace(0, len(table) - 1, min(len(table), _MOST_ROWS)).astype(int))
     columns = {column.name: column for column in table.attributes}
     shares = _shares(run_columns(Engine(kb, total), columns, len(table)), total, row_weights(table))
-    record = Record().changed({"sum": None if total == goal else total, SHARES: shares or None})
+    # A record that did not list the rules would say that they were all added by hand.
+    fingerprints = list(map(rule_fingerprint, kb.rules))
+    record = Record().changed({"sum": None if total == goal else total, RULES: fingerprints, SHARES: shares or None})
     scores = score_columns(Engine(replace(kb, learned={goal: str(record)}), total), columns, len(table))
     with np.errstate(all="ignore"):
         record = record.changed({WIDENING: _widening(scores, total, table) or None})

@@ -11,7 +11,7 @@ from typing import IO
 from induce.errors import InduceError, option
 from induce.files import STANDARD_STREAM, decode, source_name
 from induce.tables.formats import BY_EXTENSION, PACKED, c45_pair
-from induce.tables.table import ReadOptions
+from induce.tables.options import ReadOptions
 
 MAX_UNPACKED_BYTES = 2 << 30
 OPENING_BYTES = 100_000

@@ -1,9 +1,9 @@
 """Where a table lives: in a file, a folder or a database. Each gives its rows in batches, as often as it is asked."""
 
+from induce.tables.options import ReadOptions
 from induce.tables.stores.addresses import database_file, is_address
 from induce.tables.stores.paths import files_of, find_table, is_several
 from induce.tables.stores.store import Ask, Store, Watcher, unwatched
-from induce.tables.table import ReadOptions
 
 __all__ = ["Ask", "Store", "Watcher", "find_table", "is_one_file", "open_store", "stored_files", "unwatched"]
 

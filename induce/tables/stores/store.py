@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple, Self, TypeVar
 
-from induce.tables.table import ReadOptions
+from induce.tables.options import ReadOptions
 
 if TYPE_CHECKING:
     from concurrent.futures import ThreadPoolExecutor
