@@ -216,6 +216,9 @@ BASES = {
     "beyond-its-range": lambda: written(
         "If x < 1 | then dose is 1500", "Otherwise dose is 5", "Range dose | 0 to 1000"
     ),
+    "lopsided-interval": lambda: written(
+        "If x < 1 | then g = 15 [8 of 10, low 10, high 12]", "If x >= 1 | then g = 2 [16 of 20, low 3, high 5]"
+    ),
     "risk-over-one": lambda: written("If x >= 1 | then bad is yes", "Otherwise bad is no", "Risk bad is yes = x / 2"),
     "twenty-findings": lambda: written(
         *(f"If x > 0 | then f{at} is yes [7 of 10, no 3]" for at in range(20)),

@@ -208,3 +208,21 @@ def test_the_interval_of_a_guess_holds_eight_in_ten(induce, file, shared, hidden
     rows = list(csv.DictReader(io.StringIO(induce("predict", kb, cases).stdout)))
     inside = [float(row["low"]) <= float(row["charges"]) <= float(row["high"]) for row in rows]
     assert 0.74 < sum(inside) / len(rows) < 0.86
+
+
+def test_a_range_that_may_leave_its_own_range_settles_nothing():
+    kb = "Let dose = w * 15\n.\nRange w\n10 to 100\n.\nRange dose\n0 to 1000\n.\nIf dose > 100\nthen g is give\n."
+    assert [everywhere(kb, {"w": w}) for w in (None, 80, 20)] == [None, None, "give"]
+    assert api.parse(kb).consult().question.attribute == "w"
+
+
+def test_how_gives_a_calculated_goal_its_value():
+    assert api.parse("Let g = x\n.").consult({"x": 2}).how()[0] == "g is 2, by rule 1, because:"
+    assert api.parse("Add 0:30 to t\n.").consult().how() == ["t is 0:30, the sum of:", "  +0:30 by rule 1"]
+
+
+def test_an_interval_may_lie_wholly_on_one_side_of_its_number(consult, predict):
+    kb = "Otherwise g = 15 [8 of 10, low 10, high 12]\n."
+    result, (row,) = consult(kb), predict(kb, "x\n1\n")
+    assert (result["low"], result["high"]) == (float(row["low"]), float(row["high"])) == (10, 12)
+    assert "low" not in consult("Let g = 2\n.\nInterval g\ng - 1e200 to g + 1e200\n.")

@@ -9,7 +9,16 @@ from induce.engine.batch.arithmetic import clipped, evaluate, slack
 from induce.engine.batch.grouping import group_rows
 from induce.engine.batch.ranges import evaluate_range
 from induce.engine.program import FIRST_REGION, OTHER, Attribute, Formula, Program, Rule, seconds_a_unit
-from induce.engine.reference.facts import BLANK, FIRST_DATE, LAST_DATE, UNKNOWN, Fact, State, named_fact, state_between
+from induce.engine.reference.facts import (
+    BLANK,
+    FIRST_DATE,
+    LAST_DATE,
+    UNKNOWN,
+    Fact,
+    State,
+    calculated_fact,
+    named_fact,
+)
 from induce.tables.table import Array, Column
 from induce.values import DAY, Kind
 
@@ -149,8 +158,8 @@ class Coding:
         if len(spread):
             lowest, highest = self._regions(low[spread], True), self._regions(high[spread], True)
             members, which = group_rows([lowest, highest], len(spread))
-            pairs = zip(lowest[members].tolist(), highest[members].tolist(), strict=True)
-            codes[spread] = np.array([self.code(state_between(self.attribute, *pair)) for pair in pairs])[which]
+            pairs = zip(low[spread[members]].tolist(), high[spread[members]].tolist(), strict=True)
+            codes[spread] = np.array([self.code(calculated_fact(self.attribute, *pair).state) for pair in pairs])[which]
         unknown = codes == self.unknown
         if unknown.any():
             low = np.where(unknown, np.nan, low)

@@ -86,6 +86,12 @@ def _card_scores(run: BatchRun, top: ChosenRows) -> Scores:
     return scores
 
 
+def _widened(reaches: Array, variances: Array) -> Array:
+    with np.errstate(all="ignore"):
+        squares = reaches * np.abs(reaches) + DEVIATIONS_FOR_80_PERCENT**2 * variances
+        return np.where(np.isfinite(squares), np.copysign(np.sqrt(np.abs(squares)), squares), np.nan)
+
+
 def _intervals(run: BatchRun, top: ChosenRows | SummedRows, estimates: Estimates) -> tuple[Array, Array]:
     """The 80% intervals, widened by the variance of a guess."""
     numbers, variances = estimates
@@ -94,14 +100,13 @@ def _intervals(run: BatchRun, top: ChosenRows | SummedRows, estimates: Estimates
         return numbers if name == top.stage.name else run.facts.numbers(name)
 
     if top.stage.interval:
-        below, above = (evaluate(formula.tree, numbers_of) - numbers for formula in top.stage.interval)
+        least, most = (evaluate(formula.tree, numbers_of) for formula in top.stage.interval)
+        below, above = numbers - least, most - numbers
     else:
         assert isinstance(top, ChosenRows)
         below = top.by_row(lambda verdict: verdict.reach[0] if verdict.reach else np.nan)
         above = top.by_row(lambda verdict: verdict.reach[1] if verdict.reach else np.nan)
-    widening = DEVIATIONS_FOR_80_PERCENT**2 * variances
-    with np.errstate(all="ignore"):
-        low, high = numbers - np.sqrt(below * below + widening), numbers + np.sqrt(above * above + widening)
+    low, high = numbers - _widened(below, variances), numbers + _widened(above, variances)
     return shown(clipped(low, top.attribute.clip)), shown(clipped(high, top.attribute.clip))
 
 

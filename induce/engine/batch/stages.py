@@ -21,7 +21,8 @@ from induce.tables.table import Array
 
 
 def _one_number(low: Array, high: Array, attribute: Attribute) -> Array:
-    return clipped(low if low is high else np.where(low == high, low, np.nan), attribute.clip)
+    low, high = clipped(low, attribute.clip), clipped(high, attribute.clip)
+    return np.where(low == high, low, np.nan)
 
 
 class ChosenRows:
@@ -158,16 +159,15 @@ class SummedRows:
 
     @cached_property
     def estimates(self) -> Estimates:
-        fact = self.fact
-        assert fact.low is not None and fact.high is not None
-        numbers, variances = fact.numbers, np.zeros(self.facts.count)
-        rows = np.flatnonzero(fact.low < fact.high)
+        numbers, variances = self.fact.numbers, np.zeros(self.facts.count)
+        least, most = (clipped(end, self.attribute.clip) for end in self._ends)
+        rows = np.flatnonzero(least < most)
         if not self.stage.has_evidence or not len(rows):
             return Estimates(numbers, variances)
         open_rows = SummedRows(self.method, self.facts.take(rows, self.stage.needs))
         parts = [open_rows.expected(rule) for rule in self.stage.rules]
         numbers = numbers.copy()
-        numbers[rows] = np.clip(total(part.numbers for part in parts), fact.low[rows], fact.high[rows])
+        numbers[rows] = np.clip(total(part.numbers for part in parts), least[rows], most[rows])
         variances[rows] = sum(part.variances for part in parts)
         if self.attribute.range and not self.attribute.closed:
             numbers = self.facts.codings[self.stage.name].calculated(numbers, numbers).numbers

@@ -70,5 +70,5 @@ class TestTable:
             bound=condition.bound if condition.compares and condition.formula is None else None,
             formula=None if condition.formula is None else compile_formula(condition.formula),
             text=condition_text(condition),
-            words=condition_words(condition, is_learned),
+            words=condition_words(condition, is_learned, name in self.kb.collected),
         )

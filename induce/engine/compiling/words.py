@@ -10,9 +10,9 @@ _MOST_VALUES = 12
 """That one condition lists before it counts the rest."""
 
 
-def condition_words(test: Condition, is_learned: bool = False) -> str:
-    """A learned `?` speaks of a blank."""
-    prefix = "learned " if is_learned else ""
+def condition_words(test: Condition, is_learned: bool = False, is_collected: bool = False) -> str:
+    """A learned `?` speaks of a blank, and that of a collection of its being empty."""
+    prefix = "collected " if is_collected else "learned " if is_learned else ""
     if test.compares:
         key = f"date {test.op.value}" if test.kind is Kind.DATE else test.op.value
         words = say(key, bound=bound_text(test))

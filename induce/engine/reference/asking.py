@@ -203,7 +203,7 @@ class _ListAsker:
             gains = self._gains(rules)
             steps = [*leading, *(step for step, _ in gains)]
             if len({_cost(self.run, step.name) for step in steps}) > 1:
-                is_only_rule_for_its_value = self.candidates.rules & self.index.agreeing(rules) == first(rules)
+                is_only_rule_for_its_value = (self.candidates.rules & self.index.agreeing(rules)) == first(rules)
                 if len(leading) == 1 and is_only_rule_for_its_value:
                     return leading[0]
                 return _best(self.run, gains) or leading[0]

@@ -207,13 +207,13 @@ class Explainer(Knowledge):
         if math.isnan(amount):
             return say(key, amount=rule.value, rule=rule.label)
         sign = "+" if amount >= 0 else ""
-        return say(key, amount=sign + number_words(amount), rule=rule.label)
+        return say(key, amount=sign + number_words(amount, summed.attribute.kind), rule=rule.label)
 
     def _sum(self, summed: Summed, depth: int) -> _Steps:
         name, guess = summed.stage.name, summed.estimate.number
         terms = [rule for rule in summed.stage.rules if summed.truth(rule) != FALSE]
         is_guess = math.isnan(summed.fact.number) and not math.isnan(guess)
-        fact = say("value", name=name, value=number_words(guess)) if is_guess else self.of(name)
+        fact = say("value", name=name, value=number_words(guess, summed.attribute.kind)) if is_guess else self.of(name)
         yield Line(say("sum" if terms else "no terms", fact=fact), depth)
         for rule in terms:
             yield Line(self._term(summed, rule, is_guess), depth + 1)

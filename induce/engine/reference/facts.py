@@ -34,7 +34,11 @@ class PartialValue(NamedTuple):
     may_be_settled: bool = False
     """Whether such questions could give it a value."""
     lasting: int | None = None
-    """A region that stays possible whatever the answers."""
+    """A region that stays possible whatever the answers.
+
+    After "don't know" to `If smoke is yes then alarm is fire`, later rules may narrow what else the alarm can be, but
+    it can always be fire. So questions that could only confirm another value are futile.
+    """
     is_blank: bool = False
     """Whether its cell in a record is known to be empty. Someone who says "don't know" has not said that."""
 
@@ -129,6 +133,9 @@ def calculated_fact(attribute: Attribute, low: float, high: float, askable: bool
     low, high = clipped(low, attribute.clip), clipped(high, attribute.clip)
     if low < high:
         lowest, highest = region_of(attribute, low, calculated=True), region_of(attribute, high, calculated=True)
+        # If it may lie outside its Range, it may have no value at all, and then no test on it is settled.
+        if attribute.range and not (is_among(lowest, attribute.admitted) and is_among(highest, attribute.admitted)):
+            return UNASKED if askable else UNKNOWN
         return Fact(state_between(attribute, lowest, highest, askable), low, high)
     fact = number_fact(attribute, low, calculated=True)
     return UNASKED if askable and is_open(fact.state) else fact
@@ -145,9 +152,6 @@ class Facts:
 
     def __getitem__(self, name: str) -> Fact:
         return self.known.get(name, UNKNOWN)
-
-    def changed(self, changes: Mapping[str, Fact]) -> "Facts":
-        return Facts(self.program, {**self.known, **changes}, self.given)
 
     def number(self, name: str) -> float:
         """In the units of a formula."""

@@ -180,7 +180,7 @@ class Chosen:
             low = high = math.nan
         else:
             low, high = min(ends), max(ends)
-        if low == high:
+        if clipped(low, self.attribute.clip) == clipped(high, self.attribute.clip):
             self.stated = clipped(low, self.attribute.clip)
         is_rule_askable = bool(verdict.candidates.askable) and not verdict.agreed
         askable = is_rule_askable or any(self.facts.awaits_answers(rule.formula) for rule in verdict.possible)

@@ -51,7 +51,9 @@ class Knowledge:
     def refusal(self, name: str) -> str | None:
         """Why the number that the rules give an attribute cannot stand."""
         result = self.run.results.get(name)
-        if result is None or isinstance(result, Collected) or math.isnan(result.stated) or self.is_known_number(name):
+        if result is None or isinstance(result, Collected):
+            return None
+        if math.isnan(result.stated) or not is_open(result.fact.state):
             return None
         attribute = result.attribute
         if not attribute.calculated and not is_outside_range(attribute, result.stated):

@@ -187,6 +187,15 @@ def _estimate_over(scenarios: InScenarios, top: Chosen | Summed) -> Estimate:
     return Estimate(mean, max(square / share - mean * mean, 0.0), math.nan, reach)
 
 
+def _widened(reach: float, variance: float) -> float:
+    """One side of an interval, for a guess with this variance. Independent errors add as their squares do.
+
+    A reach is negative if the interval lies wholly on the other side of its number, as it may where a tail is long.
+    """
+    square = reach * abs(reach) + DEVIATIONS_FOR_80_PERCENT**2 * variance
+    return math.copysign(math.sqrt(abs(square)), square) if math.isfinite(square) else math.nan
+
+
 def _interval(run: Run, top: Chosen | Summed, estimate: Estimate) -> tuple[float, float]:
     """The 80% interval, widened by the variance of a guess."""
     number = estimate.number
@@ -195,12 +204,11 @@ def _interval(run: Run, top: Chosen | Summed, estimate: Estimate) -> tuple[float
         return number if name == top.stage.name else run.facts.number(name)
 
     if top.stage.interval:
-        below, above = (evaluate(formula.tree, number_of) - number for formula in top.stage.interval)
+        least, most = (evaluate(formula.tree, number_of) for formula in top.stage.interval)
+        below, above = number - least, most - number
     else:
         below, above = estimate.reach or (math.nan, math.nan)
-    widening = DEVIATIONS_FOR_80_PERCENT**2 * estimate.variance
-    low = number - math.sqrt(below * below + widening)
-    high = number + math.sqrt(above * above + widening)
+    low, high = number - _widened(below, estimate.variance), number + _widened(above, estimate.variance)
     return shown(clipped(low, top.attribute.clip)), shown(clipped(high, top.attribute.clip))
 
 

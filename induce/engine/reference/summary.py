@@ -41,7 +41,7 @@ def _chance_words(chance: float, outcome: Outcome) -> str:
     return say("lower bound", chance=percent(chance)) if outcome.is_lower_bound else percent(chance)
 
 
-def _risk_words(stage: Stage, outcome: Outcome) -> str:
+def risk_words(stage: Stage, outcome: Outcome) -> str:
     assert stage.risk is not None
     risk, average, comparison = outcome.risk, stage.risk.average, ""
     if average and not outcome.is_lower_bound:
@@ -57,7 +57,7 @@ def _risk_words(stage: Stage, outcome: Outcome) -> str:
     )
 
 
-def _ranking(values: tuple[str, ...], outcome: Outcome) -> list[str]:
+def ranking_of(values: tuple[str, ...], outcome: Outcome) -> list[str]:
     """The values collected, unless all are certain."""
     chances = [outcome.probabilities.get(value) for value in values]
     if all(chance == 1 for chance in chances):
@@ -84,7 +84,7 @@ def _sureness(outcome: Outcome, known: Knowledge) -> list[str]:
     if outcome.value == ():
         return [say("confidence", confidence=_chance_words(confidence, outcome), source="")] if confidence < 1 else []
     if isinstance(outcome.value, tuple):
-        ranking = _ranking(outcome.value, outcome)
+        ranking = ranking_of(outcome.value, outcome)
         return [*ranking, say("plain guess")] if outcome.guessed else ranking
     if outcome.guessed:
         return [
@@ -114,7 +114,7 @@ def _open_fact(session: Session) -> str:
     return ""
 
 
-def _what_is_open(session: Session, known: Knowledge) -> list[str]:
+def what_stays_open(session: Session, known: Knowledge) -> list[str]:
     goal, outcome, top = session.goal.name, session.outcome, session.run.top
     if not math.isnan(outcome.impossible_risk):
         failure = say("impossible risk", risk=say("risk of", risk=number_words(outcome.impossible_risk)))
@@ -155,8 +155,8 @@ def summary(session: Session) -> list[str]:
         low, high = within_interval(outcome.low, outcome), within_interval(outcome.high, outcome)
         lines.append(say("interval", low=low, high=high))
     if not math.isnan(outcome.risk):
-        lines.append(_risk_words(program.stages[goal.risk_from or goal.name], outcome))
+        lines.append(risk_words(program.stages[goal.risk_from or goal.name], outcome))
     bounded = [name for name in goal.sums_shown if math.isfinite(known.facts[name].high - known.facts[name].low)]
     if bounded:
         lines.append(say("rests on", facts=listing(map(known.of, bounded))))
-    return lines + _what_is_open(session, known)
+    return lines + what_stays_open(session, known)

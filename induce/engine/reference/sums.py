@@ -101,7 +101,8 @@ class Summed:
         if low == high and math.isinf(low):
             low = high = math.nan
         askable = low != high and any(self.is_term_askable(rule) for rule in self.terms_that_matter())
-        self.stated = clipped(low, self.attribute.clip) if low == high else math.nan
+        self._least, self._most = clipped(low, self.attribute.clip), clipped(high, self.attribute.clip)
+        self.stated = self._least if self._least == self._most else math.nan
         """The one number that the terms come to, whether or not the attribute can be that."""
         self.fact: Fact = calculated_fact(self.attribute, low, high, askable)
 
@@ -157,13 +158,13 @@ class Summed:
     def estimate(self) -> Estimate:
         if not self.stage.has_evidence:
             return Estimate(self.fact.number, confidence=1.0)
-        if not math.isnan(self.fact.number) or math.isnan(self.fact.low):
+        if not self._least < self._most:
             return Estimate(self.fact.number)
         parts = [self.expected(rule) for rule in self.stage.rules]
         guess = total(part.mean for part in parts)
         if math.isnan(guess):
             return Estimate(math.nan)
-        within_range = min(max(guess, self.fact.low), self.fact.high)
+        within_range = min(max(guess, self._least), self._most)
         return admitted(self.attribute, Estimate(within_range, sum(part.variance for part in parts)))
 
     @property

@@ -213,14 +213,14 @@ class Explainer extends Knowledge {
     }
     if (Number.isNaN(amount)) return say(key, {amount: rule.value, rule: rule.label});
     const sign = amount >= 0 ? "+" : "";
-    return say(key, {amount: sign + numberWords(amount), rule: rule.label});
+    return say(key, {amount: sign + numberWords(amount, summed.attribute.kind), rule: rule.label});
   }
 
   *_sum(summed, depth) {
     const name = summed.stage.name, guess = summed.estimate.number;
     const terms = summed.stage.rules.filter(rule => summed.truth(rule) !== FALSE);
     const isGuess = Number.isNaN(summed.fact.number) && !Number.isNaN(guess);
-    const fact = isGuess ? say("value", {name, value: numberWords(guess)}) : this.of(name);
+    const fact = isGuess ? say("value", {name, value: numberWords(guess, summed.attribute.kind)}) : this.of(name);
     yield new Line(say(terms.length ? "sum" : "no terms", {fact}), depth);
     for (const rule of terms) {
       yield new Line(this._term(summed, rule, isGuess), depth + 1);

@@ -107,6 +107,10 @@ function calculatedFact(attribute, low, high, askable = false) {
   high = clipped(high, attribute.clip);
   if (low < high) {
     const lowest = regionOf(attribute, low, true), highest = regionOf(attribute, high, true);
+    // If it may lie outside its Range, it may have no value at all, and then no test on it is settled.
+    if (attribute.range && !(isAmong(lowest, attribute.admitted) && isAmong(highest, attribute.admitted))) {
+      return askable ? UNASKED : UNKNOWN;
+    }
     return new Fact(stateBetween(attribute, lowest, highest, askable), {low, high});
   }
   const fact = numberFact(attribute, low, true);
@@ -127,10 +131,6 @@ class Facts {
   /** Python's `facts[name]`. */
   get(name) {
     return this.known.get(name) ?? UNKNOWN;
-  }
-
-  changed(changes) {
-    return new Facts(this.program, new Map([...this.known, ...changes]), this.given);
   }
 
   /** In the units of a formula. */

@@ -178,7 +178,8 @@ class Chosen {
     const ends = verdict.possible.flatMap(rule => this.facts.endsBy(rule, this.attribute));
     const hasNoRange = verdict.allMayFail || ends.some(Number.isNaN);
     const [low, high] = hasNoRange ? NO_RANGE : [Math.min(...ends), Math.max(...ends)];
-    if (low === high) this.stated = clipped(low, this.attribute.clip);
+    const least = clipped(low, this.attribute.clip);
+    if (least === clipped(high, this.attribute.clip)) this.stated = least;
     const isRuleAskable = Boolean(verdict.candidates.askable) && !verdict.agreed;
     const askable = isRuleAskable || verdict.possible.some(rule => this.facts.awaitsAnswers(rule.formula));
     return calculatedFact(this.attribute, low, high, askable && low !== high);

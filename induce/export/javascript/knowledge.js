@@ -40,7 +40,8 @@ class Knowledge {
   /** Why the number that the rules give an attribute cannot stand; or null. */
   refusal(name) {
     const result = this.run.results.get(name);
-    if (!result || result instanceof Collected || Number.isNaN(result.stated) || this.isKnownNumber(name)) return null;
+    if (!result || result instanceof Collected) return null;
+    if (Number.isNaN(result.stated) || !isOpen(result.fact.state)) return null;
     const attribute = result.attribute;
     if (!attribute.calculated && !isOutsideRange(attribute, result.stated)) return null;
     return refusalWords(attribute, result.stated, numberWords(result.stated, attribute.kind));

@@ -147,16 +147,22 @@ function _estimateOver(scenarios, top) {
   return new Estimate(mean, {variance: Math.max(square / share - mean * mean, 0), reach});
 }
 
+/** One side of an interval, for a guess with this variance. */
+function _widened(reach, variance) {
+  const square = reach * Math.abs(reach) + DEVIATIONS_FOR_80_PERCENT ** 2 * variance;
+  return Number.isFinite(square) ? Math.sign(square) * Math.sqrt(Math.abs(square)) : NaN;
+}
+
 /** The 80% interval, widened by the variance of a guess. */
 function _interval(run, top, estimate) {
   const number = estimate.number;
   const numberOf = name => (name === top.stage.name ? number : run.facts.number(name));
-  const [below, above] = top.stage.interval
-    ? top.stage.interval.map(formula => evaluate(formula.tree, numberOf) - number)
-    : estimate.reach ?? NO_RANGE;
-  const widening = DEVIATIONS_FOR_80_PERCENT ** 2 * estimate.variance;
-  const low = number - Math.sqrt(below * below + widening);
-  const high = number + Math.sqrt(above * above + widening);
+  let [below, above] = estimate.reach ?? NO_RANGE;
+  if (top.stage.interval) {
+    const [least, most] = top.stage.interval.map(formula => evaluate(formula.tree, numberOf));
+    [below, above] = [number - least, most - number];
+  }
+  const low = number - _widened(below, estimate.variance), high = number + _widened(above, estimate.variance);
   return [shown(clipped(low, top.attribute.clip)), shown(clipped(high, top.attribute.clip))];
 }
 

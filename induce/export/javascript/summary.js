@@ -19,7 +19,7 @@ function _chanceWords(chance, outcome) {
   return outcome.isLowerBound ? say("lower bound", {chance: percent(chance)}) : percent(chance);
 }
 
-function _riskWords(stage, outcome) {
+function riskWords(stage, outcome) {
   const risk = outcome.risk, average = stage.risk.average;
   let comparison = "";
   if (average && !outcome.isLowerBound) {
@@ -36,7 +36,7 @@ function _riskWords(stage, outcome) {
 }
 
 /** The values collected, unless all are certain. */
-function _ranking(values, outcome) {
+function rankingOf(values, outcome) {
   const chances = values.map(value => outcome.probabilities.get(value));
   if (chances.every(chance => chance === 1)) return [];
   return values.map((value, place) => {
@@ -62,7 +62,7 @@ function _sureness(outcome, known) {
     return confidence < 1 ? [say("confidence", {confidence: _chanceWords(confidence, outcome), source: ""})] : [];
   }
   if (Array.isArray(outcome.value)) {
-    const ranking = _ranking(outcome.value, outcome);
+    const ranking = rankingOf(outcome.value, outcome);
     return outcome.guessed ? [...ranking, say("plain guess")] : ranking;
   }
   if (outcome.guessed) {
@@ -90,7 +90,7 @@ function _openFact(session) {
   return "";
 }
 
-function _whatIsOpen(session, known) {
+function whatStaysOpen(session, known) {
   const goal = session.goal.name, outcome = session.outcome, top = session.run.top;
   if (!Number.isNaN(outcome.impossibleRisk)) {
     const reason = say("impossible risk", {risk: say("risk of", {risk: numberWords(outcome.impossibleRisk)})});
@@ -133,10 +133,10 @@ function summary(session) {
     const low = withinInterval(outcome.low, outcome), high = withinInterval(outcome.high, outcome);
     lines.push(say("interval", {low, high}));
   }
-  if (!Number.isNaN(outcome.risk)) lines.push(_riskWords(program.stages.get(goal.riskFrom ?? goal.name), outcome));
+  if (!Number.isNaN(outcome.risk)) lines.push(riskWords(program.stages.get(goal.riskFrom ?? goal.name), outcome));
   const bounded = goal.sumsShown.filter(name => {
     return Number.isFinite(known.facts.get(name).high - known.facts.get(name).low);
   });
   if (bounded.length) lines.push(say("rests on", {facts: listing(bounded.map(name => known.of(name)))}));
-  return [...lines, ..._whatIsOpen(session, known)];
+  return [...lines, ...whatStaysOpen(session, known)];
 }

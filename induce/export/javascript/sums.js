@@ -85,8 +85,10 @@ class Summed {
     let low = total(ends.map(([least]) => least)), high = total(ends.map(([, most]) => most));
     if (low === high && isInfinite(low)) [low, high] = NO_RANGE;
     const askable = low !== high && this.termsThatMatter().some(rule => this.isTermAskable(rule));
+    this._least = clipped(low, this.attribute.clip);
+    this._most = clipped(high, this.attribute.clip);
     /** The one number that the terms come to, whether or not the attribute can be that. */
-    this.stated = low === high ? clipped(low, this.attribute.clip) : NaN;
+    this.stated = this._least === this._most ? this._least : NaN;
     this.fact = calculatedFact(this.attribute, low, high, askable);
   }
 
@@ -151,11 +153,11 @@ class Summed {
 
   #findEstimate() {
     if (!this.stage.hasEvidence) return new Estimate(this.fact.number, {confidence: 1});
-    if (!Number.isNaN(this.fact.number) || Number.isNaN(this.fact.low)) return new Estimate(this.fact.number);
+    if (!(this._least < this._most)) return new Estimate(this.fact.number);
     const parts = this.stage.rules.map(rule => this.expected(rule));
     const guess = total(parts.map(part => part.mean));
     if (Number.isNaN(guess)) return new Estimate(NaN);
-    const withinRange = Math.min(Math.max(guess, this.fact.low), this.fact.high);
+    const withinRange = Math.min(Math.max(guess, this._least), this._most);
     return admitted(this.attribute, new Estimate(withinRange, {variance: sum(parts.map(part => part.variance))}));
   }
 

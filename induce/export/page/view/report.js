@@ -28,7 +28,7 @@ function unknownsBehind({goal, replies, outcome}) {
 /** The command's sentences are the `findings`, of which the first is the conclusion, and then `whatIsOpen`. */
 function reportOf(session) {
   const explainer = new Explainer(session), proof = explainer.proof();
-  const sentences = summary(session), whatIsOpen = _whatIsOpen(session, explainer);
+  const sentences = summary(session), whatIsOpen = whatStaysOpen(session, explainer);
   const doubts = whatIsOpen.length ? [] : unknownsBehind(session);
   // A learned number says nothing new about an answer beyond the cases that it was learned from.
   const cautions = keysWhere(session.replies, reply => reply.isClipped)

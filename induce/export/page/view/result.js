@@ -32,7 +32,7 @@ function intervalPicture({value, low, high}, ends) {
 function illustratedSentences({goal, outcome}) {
   const views = new Map();
   if (Array.isArray(outcome.value)) {
-    for (const [place, text] of _ranking(outcome.value, outcome).entries()) {
+    for (const [place, text] of rankingOf(outcome.value, outcome).entries()) {
       views.set(text, [sentence(text, "ranked"), bar(outcome.probabilities.get(outcome.value[place]) ?? 0)]);
     }
   }
@@ -42,7 +42,7 @@ function illustratedSentences({goal, outcome}) {
     views.set(text, [sentence(text), intervalPicture(outcome, [low, high])]);
   }
   if (!Number.isNaN(outcome.risk)) {
-    const stage = program.stages.get(goal.riskFrom ?? goal.name), text = _riskWords(stage, outcome);
+    const stage = program.stages.get(goal.riskFrom ?? goal.name), text = riskWords(stage, outcome);
     views.set(text, [sentence(text), riskPicture(outcome.risk, stage.risk.average)]);
   }
   return views;
