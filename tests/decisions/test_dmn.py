@@ -149,3 +149,21 @@ def test_commands_take_a_model_directly_and_name_its_rows(induce, file):
     assert 'row 2 of "d"' in induce("diff", "old.dmn", "new.dmn", status=1).stdout
     assert 'row 2 of "d"' in induce("consult", "old.dmn", input="7\n").output
     assert "7,high,1.0,2" in induce("predict", "old.dmn", file("cases.csv", "x\n7\n")).stdout
+
+
+@pytest.mark.parametrize(
+    ("logic", "with_null", "with_three"),
+    [
+        ("x * y", None, 0),
+        ("max(x, 20)", None, 20),
+        ('if x >= y then "a" else "b"', "b", "a"),
+        ('if y <= x then "a" else "b"', None, "a"),
+        (table("FIRST", ["x + 1"], ['> 0|"a"', '-|"b"']), None, "a"),
+    ],
+)
+def test_allowed_values_do_not_stand_in_for_a_null_in_arithmetic(logic, with_null, with_three):
+    """FEEL gives null, or passes on to "b". The rules must do that or conclude nothing, and never give more."""
+    allowed = "<typeRef>number</typeRef><allowedValues><text>[0..10]</text></allowedValues>"
+    kb = imported(model(logic, {"x": "t", "y": "number"}, f'<itemDefinition name="t">{allowed}</itemDefinition>'))
+    assert (decide(kb, x=None, y=0), decide(kb, x=3, y=0)) == (with_null, with_three)
+    assert kb.ranges["x"][:2] == (0, 10)

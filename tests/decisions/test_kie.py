@@ -35,7 +35,7 @@ def run(model, context):
 
 def agree(theirs, ours):
     if isinstance(theirs, list):
-        return sorted(theirs) == sorted(ours or ())
+        return ours is not None and sorted(theirs) == sorted(ours)
     if isinstance(theirs, bool):
         return str(theirs).lower() == ours
     return theirs == (pytest.approx(ours, abs=1e-9) if isinstance(ours, float) else ours)

@@ -139,3 +139,10 @@ def test_a_goal_takes_only_what_it_needs(folder):
         rules.export(target, name, goal="h")
         kb = api.import_rules(name).kb
         assert (list(kb.attributes), kb.prompts) == (["a", "h"], {})
+
+
+@pytest.mark.parametrize("limit", ["Range t\n0 to 5, whole", "Values t\n0, 2, 3"])
+def test_the_limits_of_a_sum_come_back_though_its_terms_are_not_held_to_them(folder, limit):
+    rules = api.parse(f"Add 3 to t\n.\nIf a is p\nthen add -1 to t\n.\n{limit}\n.\n")
+    assert "allowedValues" not in rules.export("dmn")
+    assert content(trip(rules, "rules.dmn").kb) == content(rules.kb)

@@ -1,23 +1,32 @@
-"""The rules as a DMN model: a table for each concluded attribute, and a guard against what is not known."""
+"""The program as a DMN model: a table for each stage, and a guard against what is not known.
+
+The base itself gives only what no decision rests on: the author's order of names, and the evidence and entries that
+travel with the model so that it can be imported again.
+"""
 
 import math
 import re
 from collections.abc import Collection, Iterable
-from graphlib import CycleError, TopologicalSorter
+from graphlib import TopologicalSorter
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from induce.engine.compiling import compile_goals
+from induce.engine.program import Program, Stage
 from induce.errors import InduceError
+from induce.export.decisions.cells import repeats_in, shape_of
 from induce.export.decisions.feel import ZERO, Feel
-from induce.export.decisions.grids import evidence_cell, grid_of, narrowed, repeats_in
-from induce.export.decisions.guards import Guards
+from induce.export.decisions.grids import evidence_cell, grid_of, narrowed
+from induce.export.decisions.guards import Guards, named_by_rules, risk_to_check
 from induce.export.decisions.names import Names
+from induce.export.forms import Form, refuse_other_forms
 from induce.export.options import ExportOptions
 from induce.kb.formats.decisions.expressions import NULL, Expression, apply, feel_text, names_in
 from induce.kb.formats.decisions.model import EVIDENCE, NAMESPACE, ORDER
 from induce.kb.formula import Name
 from induce.kb.model import KnowledgeBase
 from induce.kb.writer import declaration_texts, string_text
-from induce.words import listing, printable, quoted
+from induce.values import Kind
+from induce.words import printable, quoted
 
 _DMN_1_3 = "https://www.omg.org/spec/DMN/20191111/MODEL/"
 _DMN_1_4 = "https://www.omg.org/spec/DMN/20211108/MODEL/"
@@ -28,6 +37,11 @@ _FUNCTIONS = re.compile(
 )
 _NATIVE = ("Values", "Range", "Collect")
 """The declarations that DMN has its own place for."""
+_POLICIES = {
+    "first match": {"hitPolicy": "FIRST"},
+    "collection": {"hitPolicy": "COLLECT"},
+    "sum": {"hitPolicy": "COLLECT", "aggregation": "SUM"},
+}
 
 
 def _text(parent: Element, tag: str, text: str, **attributes: str) -> None:
@@ -35,28 +49,35 @@ def _text(parent: Element, tag: str, text: str, **attributes: str) -> None:
 
 
 class _Writer:
-    def __init__(self, kb: KnowledgeBase, title: str, functions: Collection[str] = ()) -> None:
-        self.kb, self.names = kb, Names(kb.attributes, functions)
+    def __init__(self, program: Program, source: KnowledgeBase, title: str, functions: Collection[str] = ()) -> None:
+        self.program, self.attributes, self.source = program, program.attributes, source
+        self.names = Names(source.attributes, functions)
         self.seen = dict(self.names.of)
         """What stands for each attribute where rules use it."""
-        self.given = {name: self.seen[name] for name in kb.attributes if name not in kb.rules_for}
-        self.feel = Feel(kb, self.seen)
+        self.given = {name: self.seen[name] for name in source.attributes if name not in program.stages}
+        self.needed = {name for stage in program.stages.values() for name in stage.needs}
+        self.feel = Feel(program, self.seen)
         self.guards = Guards(self.feel, self.given)
         opening = {"xmlns": _DMN_1_3, "xmlns:induce": NAMESPACE, "induce:export": "true"}
         self.root = Element("definitions", opening, id="model", name=title, namespace=f"{NAMESPACE}:model")
         self.types: list[Element] = []
         self.nodes: dict[str, Element] = {}
 
+    def _has_limits_in_type(self, name: str) -> bool:
+        """An engine holds each row of a table to its type, where the limits are for the total or the clipped number."""
+        stage = self.program.stages.get(name)
+        return stage is None or not (stage.method == "sum" or self.attributes[name].clip)
+
     def _type(self, name: str) -> str:
         """Its type with the values that it allows."""
-        kb, base = self.kb, self.feel.type_of(name)
-        listed = ", ".join(map(feel_text, self.feel.values(name, kb.values.get(name, ()))))
-        allowed = listed or (self.feel.range_text(kb.ranges[name]) if name in kb.ranges else "")
-        if not allowed and name not in kb.collected:
+        base = self.feel.type_of(name)
+        allowed = self.feel.allowed_text(self.attributes[name]) if self._has_limits_in_type(name) else ""
+        if not allowed and name not in self.feel.collected:
             return base
-        self.types.append(definition := Element("itemDefinition", name=f"t{len(self.types) + 1}"))
+        definition = Element("itemDefinition", name=f"t{len(self.types) + 1}")
+        self.types.append(definition)
         SubElement(definition, "typeRef").text = base
-        if name in kb.collected:
+        if name in self.feel.collected:
             definition.set("isCollection", "true")
         if allowed:
             _text(definition, "allowedValues", allowed)
@@ -66,16 +87,17 @@ class _Writer:
         """One that stands for no `attribute` is generated, and is left out when the model is imported."""
         node = self.nodes[name] = Element(tag, id=f"n{len(self.nodes) + 1}", name=name)
         SubElement(node, "variable", name=name, typeRef=kind)
-        for needed in (self.nodes[it] for it in dict.fromkeys(needs)):
+        for needed in (self.nodes[need] for need in dict.fromkeys(needs)):
             link = "requiredInput" if needed.tag == "inputData" else "requiredDecision"
             SubElement(SubElement(node, "informationRequirement"), link, href=f"#{needed.get('id')}")
         if attribute is None:
             node.set("induce:generated", "true")
             return node
         self._stands_for(node, attribute)
-        if unit := self.kb.attributes[attribute].unit:
-            node.set("induce:unit", unit)
-        if attribute in self.kb.ranges and self.kb.ranges[attribute].whole:
+        described = self.attributes[attribute]
+        if described.unit:
+            node.set("induce:unit", described.unit)
+        if described.range and described.range.whole and self._has_limits_in_type(attribute):
             node.set("induce:whole", "true")
         return node
 
@@ -84,125 +106,144 @@ class _Writer:
             node.set("induce:name", string_text(attribute))
 
     def _expression(self, name: str, kind: str, needs: Iterable[str], text: str) -> Element:
-        _text(node := self._node("decision", name, kind, needs), "literalExpression", text)
+        node = self._node("decision", name, kind, needs)
+        _text(node, "literalExpression", text)
         return node
 
     def _clipped(self, name: str, number: Expression) -> Expression:
-        if not (extent := self.kb.clips.get(name)):
+        attribute = self.attributes[name]
+        if attribute.clip is None:
             return number
         clipped = number
-        for op, end in zip(("max", "min"), extent[:2], strict=True):
-            clipped = apply(op, clipped, self.feel.number(end, extent.kind)) if math.isfinite(end) else clipped
+        for op, end in ("max", attribute.clip.low), ("min", attribute.clip.high):
+            if math.isfinite(end):
+                clipped = apply(op, clipped, self.feel.number(end, Kind(attribute.kind)))
         return apply("if", apply("=", number, NULL), NULL, clipped)
 
     def _input(self, name: str) -> None:
         own = self.given[name]
         self._node("inputData", own, self._type(name), attribute=name)
-        if name in self.kb.clips:
+        if self.attributes[name].clip:
             self.seen[name] = self.names.fresh(f"{own} clipped")
             text = feel_text(self._clipped(name, Name(own)))
             self._stands_for(self._expression(self.seen[name], self.feel.type_of(name), [own], text), name)
 
-    def _table(self, node: Element, name: str) -> None:
-        kb, feel, rules = self.kb, self.feel, self.kb.rules_for[name]
-        policy = {"hitPolicy": "COLLECT" if name in kb.collected or kb.is_summed(name) else "FIRST"}
-        table = SubElement(node, "decisionTable", policy | ({"aggregation": "SUM"} if kb.is_summed(name) else {}))
-        if name in feel.kinds and not kb.attributes[name].calculated:
+    def _evidence(self, stage: Stage) -> list[str]:
+        """That of each rule, as it was written."""
+        return list(map(evidence_cell, self.source.rules_for[stage.name]))
+
+    def _table(self, node: Element, stage: Stage) -> None:
+        feel, evidence = self.feel, self._evidence(stage)
+        table = SubElement(node, "decisionTable", _POLICIES[stage.method])
+        if stage.name in feel.kinds and not self.attributes[stage.name].calculated:
             table.set("induce:values", "true")
-        grid = grid_of(rules)
+        grid = grid_of([rule.tests for rule in stage.rules], shape_of, order_counts=any(evidence))
         for tested in grid.inputs:
-            kind = {} if tested in kb.collected else {"typeRef": feel.type_of(tested)}
+            kind = {} if tested in feel.collected else {"typeRef": feel.type_of(tested)}
             _text(SubElement(table, "input"), "inputExpression", feel_text(feel.compared(Name(tested))), **kind)
-        repeats = repeats_in(grid, kb) if policy["hitPolicy"] == "FIRST" else [0] * len(rules)
+        repeats = repeats_in(grid, self.attributes) if stage.method == "first match" else [0] * len(stage.rules)
         # A validator wants a table to have an input, and no two rows alike. This column always passes.
-        if is_padded := any(repeats) or not grid.inputs:
+        is_padded = any(repeats) or not grid.inputs
+        if is_padded:
             column = SubElement(table, "input", {"label": "repeat", "induce:generated": "true"})
             _text(column, "inputExpression", "0", typeRef="number")
         SubElement(table, "output")
-        notes = {EVIDENCE: list(map(evidence_cell, rules)), ORDER: [row.order for row in grid.rows]}
+        notes = {EVIDENCE: evidence, ORDER: [row.order for row in grid.rows]}
         notes = {heading: cells for heading, cells in notes.items() if any(cells)}
         table.extend(Element("annotation", name=heading) for heading in notes)
-        for at, row in enumerate(grid.rows):
-            rule = SubElement(
-                table, "rule", {"id": f"{node.get('id')}_{at + 1}", "induce:number": str(row.rule.number)}
-            )
+        for rule, row, repeat in zip(stage.rules, grid.rows, repeats, strict=True):
+            labels = {"id": f"{node.get('id')}_{rule.position + 1}", "induce:number": str(rule.number)}
+            element = SubElement(table, "rule", labels)
             for cell in row.cells:
-                _text(rule, "inputEntry", feel.cell_text(cell))
+                _text(element, "inputEntry", feel.cell_text(cell))
             if is_padded:
-                _text(rule, "inputEntry", f"< {repeats[at]}" if repeats[at] else "-")
-            _text(rule, "outputEntry", feel_text(feel.result(row.rule)))
+                _text(element, "inputEntry", f"< {repeat}" if repeat else "-")
+            _text(element, "outputEntry", feel_text(feel.result(stage, rule)))
             for cells in notes.values():
-                _text(rule, "annotationEntry", cells[at])
+                _text(element, "annotationEntry", cells[rule.position])
 
-    def _finished(self, name: str, result: Expression) -> Expression:
+    def _finished(self, stage: Stage, result: Expression) -> Expression:
         """What the engine makes of a table's result."""
-        if name in self.kb.collected:
+        if stage.method == "collection":
             return apply("distinct values", result)
-        if self.kb.is_summed(name):
+        if stage.method == "sum":
             result = apply("if", apply("=", result, NULL), ZERO, result)
-        return self._clipped(name, result)
+        return self._clipped(stage.name, result)
 
-    def _concluded(self, name: str) -> None:
-        own, rules = self.seen[name], self.kb.rules_for[name]
-        self.feel.note(name)
-        named = dict.fromkeys(it for rule in rules for it in rule.names)
-        needs, kind = [self.seen[it] for it in named], self._type(name)
+    def _is_one_formula(self, stage: Stage) -> bool:
+        rule, *others = stage.rules
+        return rule.formula is not None and not (others or rule.tests or any(self._evidence(stage)))
+
+    def _needs_of_guard(self, stage: Stage) -> list[str]:
+        named, risk = named_by_rules(stage), risk_to_check(stage)
+        needs = [self.seen[name] for name in [*named, *(risk.names if risk else ())]]
+        needs += [self.given[name] for name in named if name in self.given]
+        return needs + names_in(*(self.guards.doubts.get(name, NULL) for name in named))
+
+    def _stage(self, stage: Stage) -> None:
+        own = self.seen[stage.name]
+        if stage.method == "sum" and self.attributes[stage.name].kind != "number":
+            raise InduceError(f"dmn cannot express the sum {quoted(stage.name)}, as FEEL adds no times or dates")
+        self.feel.note(stage)
+        self.guards.note(stage)
+        needs, kind = [self.seen[name] for name in named_by_rules(stage)], self._type(stage.name)
         table = self.names.fresh(f"{own} by table")
-        result = self._finished(name, Name(table))
-        undecided = self.guards.undecided(name, result)
+        result = self._finished(stage, Name(table))
+        undecided = self.guards.undecided(stage, result)
         is_bare = not undecided and result == Name(table)
-        node = self._node("decision", own if is_bare else table, kind, needs, name)
-        if (
-            len(rules) == 1
-            and not rules[0].conditions
-            and rules[0].formula
-            and not rules[0].evidence
-            and result == Name(table)
-        ):
-            _text(node, "literalExpression", feel_text(self.feel.result(rules[0])))
-            node[-1].set("induce:number", str(rules[0].number))
+        node = self._node("decision", own if is_bare else table, kind, needs, stage.name)
+        if self._is_one_formula(stage) and result == Name(table):
+            _text(node, "literalExpression", feel_text(self.feel.result(stage, stage.rules[0])))
+            node[-1].set("induce:number", str(stage.rules[0].number))
         else:
-            self._table(node, name)
+            self._table(node, stage)
         if not is_bare:
-            needs += [self.given[it] for it in named if it in self.given]
-            needs += names_in(*(self.guards.doubts.get(it, NULL) for it in named))
-            self._guarded(name, result, undecided, [*needs, table], table)
+            self._guarded(stage, result, undecided, table)
 
-    def _guarded(self, name: str, result: Expression, undecided: str, needs: list[str], table: str) -> None:
-        kb, own, sources = self.kb, self.seen[name], [table]
-        is_asked = kb.askable(name) and name in kb.needed and name not in kb.goals
+    def _guarded(self, stage: Stage, result: Expression, undecided: str, table: str) -> None:
+        name, own = stage.name, self.seen[stage.name]
+        sources, needs = [table], [*self._needs_of_guard(stage), table]
+        is_asked = self.attributes[name].askable and name in self.needed and name not in self.program.wanted
         if is_asked:
-            sources.append(answer := self.names.fresh(f"{own} as given"))
+            answer = self.names.fresh(f"{own} as given")
             self._node("inputData", answer, self.feel.type_of(name))
             result = apply("if", apply("=", Name(table), NULL), self._clipped(name, Name(answer)), result)
             outside = self.guards.is_outside(name, Name(answer))
-            undecided = "\nor ".join([undecided, *(f"({feel_text(it)})" for it in outside)])
-            needs = [*needs, answer]
+            undecided = "\nor ".join([undecided, *(f"({feel_text(claim)})" for claim in outside)])
+            sources.append(answer)
+            needs.append(answer)
         if undecided:
-            sources.append(guard := self.names.fresh(f"{own} undecided"))
+            guard = self.names.fresh(f"{own} undecided")
             self._expression(guard, "boolean", needs, undecided)
+            sources.append(guard)
             result = apply("if", Name(guard), NULL, result)
-            if not self.guards.is_plain(name):
+            if not self.guards.is_plain(stage):
                 self.guards.doubts[name] = apply("=", Name(own), NULL) if is_asked else Name(guard)
-        kind = "Any" if name in kb.collected else self.feel.type_of(name)
+        kind = "Any" if stage.method == "collection" else self.feel.type_of(name)
         self._stands_for(self._expression(own, kind, sources, feel_text(result)), name)
 
-    def text(self) -> str:
-        kb = self.kb
-        for name in self.given:
-            self._input(name)
-        needs = {name: [it for it in needs if it in kb.rules_for] for name, needs in kb.needs.items()}
-        try:
-            for name in TopologicalSorter(needs).static_order():
-                self._concluded(name)
-        except CycleError as fault:
-            raise InduceError(
-                f"dmn cannot express rules in a circle: {listing(map(quoted, fault.args[1][1:]))}"
-            ) from None
-        for (keyword, about), entry in declaration_texts(kb).items():
-            if keyword not in _NATIVE or about not in kb.attributes or (keyword == "Range" and about in kb.values):
+    def _stages_in_order(self) -> list[Stage]:
+        """Each after those that it needs, and otherwise as the author has them, which an import then keeps."""
+        stages = self.program.stages
+        needs = {name: [need for need in stages[name].needs if need in stages] for name in self.source.rules_for}
+        return [stages[name] for name in TopologicalSorter(needs).static_order()]
+
+    def _carry_entries(self) -> None:
+        source = self.source
+        for (keyword, about), entry in declaration_texts(source).items():
+            # A type allows either some values or a range.
+            is_displaced = keyword == "Range" and about in source.values
+            is_used = isinstance(about, str) and about in source.attributes
+            if keyword not in _NATIVE or not is_used or is_displaced or not self._has_limits_in_type(str(about)):
                 holder = self.root[0] if len(self.root) else SubElement(self.root, "extensionElements")
                 SubElement(holder, "induce:declaration").text = entry
+
+    def text(self) -> str:
+        for name in self.given:
+            self._input(name)
+        for stage in self._stages_in_order():
+            self._stage(stage)
+        self._carry_entries()
         self.root.extend([*self.types, *self.nodes.values()])
         if any("round half up(" in text for text in self.root.itertext()):
             self.root.set("xmlns", _DMN_1_4)
@@ -211,10 +252,21 @@ class _Writer:
         return f'<?xml version="1.0" encoding="UTF-8"?>\n{xml}\n'
 
 
+def _program_for(kb: KnowledgeBase, goal: str | None) -> Program:
+    """Without a goal, the model has every rule, even those that no goal needs."""
+    if goal is not None:
+        return compile_goals(kb, [goal])
+    tops = list(dict.fromkeys([*kb.goals, *(name for name in kb.rules_for if name not in kb.needed)]))
+    program = compile_goals(kb, tops)
+    under_a_circle = [name for name in kb.rules_for if name not in program.stages]
+    return compile_goals(kb, tops + under_a_circle) if under_a_circle else program
+
+
 def render(kb: KnowledgeBase, goal: str | None, options: ExportOptions) -> str:
-    kb = narrowed(kb, goal)
-    title = options.title or ", ".join(kb.goals)
-    text = _Writer(kb, title).text()
+    program, source = _program_for(kb, goal), narrowed(kb, goal)
+    refuse_other_forms(program, "dmn", set(Form) - {Form.CIRCLE})
+    title = options.title or ", ".join(source.goals)
+    text = _Writer(program, source, title).text()
     # An input called date would hide the function, so it gives up its name where that is needed.
     functions = set(_FUNCTIONS.findall(text))
-    return text if functions.isdisjoint(kb.attributes) else _Writer(kb, title, functions).text()
+    return text if functions.isdisjoint(program.attributes) else _Writer(program, source, title, functions).text()

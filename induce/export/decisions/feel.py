@@ -1,10 +1,12 @@
-"""Values, formulas and conditions in FEEL."""
+"""The program's values, formulas and tests in FEEL."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
+from induce.engine import program as compiled
+from induce.engine.program import Attribute, Program, Rule, Stage, Test, point_in
 from induce.errors import InduceError
-from induce.export.decisions.grids import Cell
+from induce.export.decisions.cells import MARK_ALONE, Cell, compares, has_or_unknown
 from induce.kb.attributes import kind_of
 from induce.kb.formats.decisions.arithmetic import SAME_FUNCTIONS, safe_from_null
 from induce.kb.formats.decisions.expressions import (
@@ -19,9 +21,9 @@ from induce.kb.formats.decisions.expressions import (
     joined,
 )
 from induce.kb.formula import Call, Formula, Name, Number, parts, signed_terms
-from induce.kb.model import Condition, KnowledgeBase, Op, Range, Rule
+from induce.kb.formula_parser import parse_formula
 from induce.kb.writer import formula_text
-from induce.values import DAY, Kind, parse_ordered, spell
+from induce.values import DAY, Kind, spell
 from induce.words import quoted
 
 _IN_FEEL = {ours: theirs for theirs, ours in SAME_FUNCTIONS.items()} | {"^": "**"}
@@ -31,36 +33,64 @@ _ENDLESS = ("/", "^", "sqrt", "exp", "ln")
 ZERO = Number(0.0)
 
 
-def _has_hours(kb: KnowledgeBase) -> bool:
-    formulas = [it for rule in kb.rules for it in (rule.formula, *(test.formula for test in rule.conditions)) if it]
-    moments = [(it.value, it.kind) for formula in formulas for it in parts(formula) if isinstance(it, Number)]
-    moments += [(test.bound, test.kind) for test in kb.conditions()]
-    moments += [(end, it.kind) for it in (*kb.ranges.values(), *kb.clips.values()) for end in it[:2]]
-    return any(kind is Kind.DATE and math.isfinite(value) and value % DAY for value, kind in moments)
+def typed(formula: compiled.Formula) -> Formula:
+    """FEEL must know which constants are dates or times. A formula's text says so, where its tree has only numbers."""
+    return parse_formula(formula.text)
+
+
+def _rules_of(program: Program) -> Iterator[Rule]:
+    for stage in program.stages.values():
+        yield from stage.rules
+
+
+def _dates_in(program: Program) -> Iterator[float]:
+    """Every date that a rule or a declaration names."""
+    for rule in _rules_of(program):
+        for formula in filter(None, [rule.formula, *(test.formula for test in rule.tests)]):
+            constants = [part for part in parts(typed(formula)) if isinstance(part, Number)]
+            yield from (constant.value for constant in constants if constant.kind is Kind.DATE)
+    for attribute in program.attributes.values():
+        if attribute.kind == "date":
+            yield from attribute.points
+            if attribute.clip:
+                yield from filter(math.isfinite, (attribute.clip.low, attribute.clip.high))
+
+
+def _values_named(program: Program) -> dict[str, set[str]]:
+    """For each attribute, with those that its `Values` leave out."""
+    named = {name: set(attribute.values) for name, attribute in program.attributes.items()}
+    for stage in program.stages.values():
+        for rule in stage.rules:
+            named[stage.name].add(rule.value)
+            for test in rule.tests:
+                named[test.attribute].update(test.values)
+    return named
 
 
 class Feel:
     """`seen` gives the name that stands for an attribute where rules use it."""
 
-    def __init__(self, kb: KnowledgeBase, seen: Mapping[str, str]) -> None:
-        self.kb, self.seen = kb, seen
-        self.kinds = {name: it.kind for name, it in kb.attributes.items() if it.kind is not Kind.SYMBOL}
-        self.has_hours = _has_hours(kb)
+    def __init__(self, program: Program, seen: Mapping[str, str]) -> None:
+        self.program, self.attributes, self.seen = program, program.attributes, seen
+        self.kinds = {name: Kind(own.kind) for name, own in self.attributes.items() if own.kind != "text"}
+        self.collected = {name for name, stage in program.stages.items() if stage.method == "collection"}
+        self.has_hours = any(date % DAY for date in _dates_in(program))
+        self._named = _values_named(program)
         self.inexact: set[str] = set()
         """The attributes that may be a little off, as 1 / 3 * 3 is."""
 
-    def note(self, name: str) -> None:
-        """Call it for each concluded attribute, after those that it needs."""
-        if any(rule.formula and self._is_inexact(rule.formula) for rule in self.kb.rules_for[name]):
-            self.inexact.add(name)
+    def note(self, stage: Stage) -> None:
+        """Call it for each stage, after those that it needs."""
+        if any(rule.formula and self._is_inexact(typed(rule.formula)) for rule in stage.rules):
+            self.inexact.add(stage.name)
 
     def type_of(self, name: str) -> str:
-        attribute = self.kb.attributes[name]
-        if attribute.kind is not Kind.SYMBOL:
-            return "date and time" if attribute.kind is Kind.DATE and self.has_hours else attribute.kind.value
-        named = {*attribute.values, *(value for test in attribute.tests for value in test.values)}
-        named |= {rule.value for rule in self.kb.rules_for.get(name, ())}
-        return "Any" if not named else "boolean" if named <= {"true", "false"} else "string"
+        kind, named = self.attributes[name].kind, self._named[name]
+        if kind != "text":
+            return "date and time" if kind == "date" and self.has_hours else kind
+        if not named:
+            return "Any"
+        return "boolean" if named <= {"true", "false"} else "string"
 
     def number(self, value: float, kind: Kind) -> Expression:
         if kind is Kind.TIME and not 0 <= value < DAY:
@@ -70,8 +100,9 @@ class Feel:
         return Number(value, kind)
 
     def values(self, name: str, values: tuple[str, ...]) -> list[Expression]:
-        if kind := self.kinds.get(name):
-            return [self.number(parse_ordered(value, kind) or 0.0, kind) for value in values]
+        attribute = self.attributes[name]
+        if name in self.kinds:
+            return [self.number(point_in(attribute, attribute.named[value]), self.kinds[name]) for value in values]
         return list(map(Apply, values)) if self.type_of(name) == "boolean" else list(map(Text, values))
 
     def _is_inexact(self, formula: Formula) -> bool:
@@ -121,49 +152,64 @@ class Feel:
         """As one side of a comparison."""
         return safe_from_null(self._rounded(formula))
 
-    def result(self, rule: Rule) -> Expression:
+    def result(self, stage: Stage, rule: Rule) -> Expression:
         if rule.formula:
-            return safe_from_null(self._formula(rule.formula))
-        return self.values(rule.attribute, (rule.value,))[0]
+            return safe_from_null(self._formula(typed(rule.formula)))
+        return self.values(stage.name, (rule.value,))[0]
 
-    def bound(self, test: Condition) -> Expression:
-        return self.compared(test.formula) if test.formula else self.number(test.bound, test.kind)
+    def bound(self, test: Test) -> Expression:
+        if test.formula:
+            return self.compared(typed(test.formula))
+        assert test.bound is not None
+        return self.number(test.bound, self.kinds[test.attribute])
 
     def is_empty(self, name: str, subject: Expression, op: str = "=") -> Expression:
-        return apply(op, apply("count", subject), ZERO) if name in self.kb.collected else apply(op, subject, NULL)
+        return apply(op, apply("count", subject), ZERO) if name in self.collected else apply(op, subject, NULL)
 
-    def passes(self, test: Condition, subject: Expression) -> Expression:
+    def passes(self, test: Test, subject: Expression) -> Expression:
         """Whatever `or ?` adds is left out. Only a comparison can come to null."""
-        if test.op in (Op.UNKNOWN, Op.KNOWN):
-            return self.is_empty(test.attribute, subject, "=" if test.op is Op.UNKNOWN else "!=")
-        if test.compares:
-            return apply(test.op.value, subject, self.bound(test))
-        op = "list contains" if test.attribute in self.kb.collected else "="
-        among = joined("or", (apply(op, subject, it) for it in self.values(test.attribute, test.values)))
-        return among if test.op is Op.IS else apply("not", among)
+        if test.op in MARK_ALONE:
+            return self.is_empty(test.attribute, subject, "=" if test.op == "is ?" else "!=")
+        if compares(test):
+            return apply(test.op, subject, self.bound(test))
+        op = "list contains" if test.attribute in self.collected else "="
+        among = joined("or", (apply(op, subject, value) for value in self.values(test.attribute, test.values)))
+        return among if test.op == "is" else apply("not", among)
 
-    def range_text(self, extent: Range) -> str:
-        low, high = (feel_text(self.number(it, extent.kind)) if math.isfinite(it) else "" for it in extent[:2])
-        return f"[{low}..{high}]" if low and high else f">= {low}" if low else high and f"<= {high}"
+    def allowed_text(self, attribute: Attribute) -> str:
+        """Its `Values`, or else its `Range`; empty if it has neither."""
+        if attribute.closed:
+            return ", ".join(map(feel_text, self.values(attribute.name, attribute.values)))
+        if attribute.range is None:
+            return ""
+        ends = attribute.range.low, attribute.range.high
+        low, high = (feel_text(self.number(end, Kind(attribute.kind))) if math.isfinite(end) else "" for end in ends)
+        if low and high:
+            return f"[{low}..{high}]"
+        return f">= {low}" if low else high and f"<= {high}"
+
+    def _collection_cell_text(self, test: Test) -> str:
+        ways = [self.passes(test, SUBJECT)]
+        if has_or_unknown(test):
+            ways.append(self.is_empty(test.attribute, SUBJECT))
+        return feel_text(joined("or", ways))
 
     def cell_text(self, cell: Cell) -> str:
         if not cell:
             return "-"
-        test, name = cell[0], cell[0].attribute
-        if name in self.kb.collected:
-            return feel_text(
-                joined("or", [self.passes(test, SUBJECT), *[self.is_empty(name, SUBJECT)] * test.or_unknown])
-            )
-        values = list(map(feel_text, self.values(name, test.values)))
+        test = cell[0]
+        if test.attribute in self.collected:
+            return self._collection_cell_text(test)
+        values = list(map(feel_text, self.values(test.attribute, test.values)))
         if len(cell) == 2:
-            ends = "..".join(feel_text(self.bound(it)) for it in cell)
-            text = f"{'[' if test.op is Op.GE else '('}{ends}{']' if cell[1].op is Op.LE else ')'}"
-        elif test.compares:
-            text = feel_text(apply(test.op.value, SUBJECT, self.bound(test))).removeprefix("? ")
-        elif test.op is Op.IS_NOT and test.or_unknown:
+            ends = "..".join(feel_text(self.bound(end)) for end in cell)
+            text = f"{'[' if test.op == '>=' else '('}{ends}{']' if cell[1].op == '<=' else ')'}"
+        elif compares(test):
+            text = feel_text(apply(test.op, SUBJECT, self.bound(test))).removeprefix("? ")
+        elif test.op == "is not" and has_or_unknown(test):
             # A cell that opens with not(...) can hold nothing else.
-            text = " and ".join(f"? != {it}" for it in values)
+            text = " and ".join(f"? != {value}" for value in values)
         else:
             listed = ", ".join(values) or "null"
-            text = f"not({listed})" if test.op in (Op.IS_NOT, Op.KNOWN) else listed
-        return text + ", null" * test.or_unknown
+            text = f"not({listed})" if test.op in ("is not", "is not ?") else listed
+        return f"{text}, null" if has_or_unknown(test) else text

@@ -1,90 +1,81 @@
-"""Laying rules out in rows and columns."""
+"""Laying rules out in rows and columns. A sheet lays out the base's conditions, and DMN the program's tests."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from induce.engine.compiling import compile_base
-from induce.kb.model import Attribute, Condition, KnowledgeBase, Op, Range, Rule
+from induce.kb.model import KnowledgeBase, Rule
 from induce.kb.writer import evidence_text
-from induce.values import Kind
 
-Cell = tuple[Condition, ...]
-"""No test, one, or the lower and the upper end of a range."""
+Laid = TypeVar("Laid", bound=Hashable)
+"""A condition or a test. A cell holds none, one, or the lower and the upper end of a range."""
 
 
-class GridRow(NamedTuple):
-    rule: Rule
-    cells: list[Cell]
+class Shape(NamedTuple):
+    """All that the layout needs to know of a condition."""
+
+    attribute: str
+    op: str
+    bound: float | None
+    """None unless it is a comparison with a constant."""
+    or_unknown: bool
+
+
+class GridRow(NamedTuple, Generic[Laid]):
+    cells: list[tuple[Laid, ...]]
     order: str
     """For each condition of the rule, its place among those of the row; empty if that says nothing."""
 
 
-class Grid(NamedTuple):
+class Grid(NamedTuple, Generic[Laid]):
     inputs: list[str]
     """An attribute has a further column where a rule tests it in ways that one cell cannot hold."""
-    rows: list[GridRow]
+    rows: list[GridRow[Laid]]
 
 
-def _range(one: Cell, other: Condition) -> Cell | None:
-    ends = sorted([*one, other], key=lambda it: it.op in (Op.LT, Op.LE))
-    if len(ends) != 2 or any(it.formula for it in ends) or ends[0].or_unknown != ends[1].or_unknown:
-        return None
-    low, high = ends
-    is_range = low.op in (Op.GT, Op.GE) and high.op in (Op.LT, Op.LE) and low.bound < high.bound
-    return (low, high) if is_range else None
+def _is_range(low: Shape, high: Shape) -> bool:
+    if low.bound is None or high.bound is None or low.or_unknown != high.or_unknown:
+        return False
+    return low.op in (">", ">=") and high.op in ("<", "<=") and low.bound < high.bound
 
 
-def _cells(rule: Rule) -> dict[tuple[str, int], Cell]:
-    cells: dict[tuple[str, int], Cell] = {}
+def _as_range(cell: tuple[Laid, ...], other: Laid, shape_of: Callable[[Laid], Shape]) -> tuple[Laid, ...] | None:
+    if len(cell) == 1:
+        for low, high in (cell[0], other), (other, cell[0]):
+            if _is_range(shape_of(low), shape_of(high)):
+                return low, high
+    return None
+
+
+def _cells(tests: Sequence[Laid], shape_of: Callable[[Laid], Shape]) -> dict[tuple[str, int], tuple[Laid, ...]]:
+    """By attribute, and by which of its columns."""
+    cells: dict[tuple[str, int], tuple[Laid, ...]] = {}
     used = Counter[str]()
-    for test in rule.conditions:
-        earlier = ((test.attribute, at) for at in range(used[test.attribute]))
-        if found := next(((column, both) for column in earlier if (both := _range(cells[column], test))), None):
-            cells[found[0]] = found[1]
+    for test in tests:
+        name = shape_of(test).attribute
+        for column in range(used[name]):
+            if both := _as_range(cells[name, column], test, shape_of):
+                cells[name, column] = both
+                break
         else:
-            cells[test.attribute, used[test.attribute]] = (test,)
-            used[test.attribute] += 1
+            cells[name, used[name]] = (test,)
+            used[name] += 1
     return cells
 
 
-def grid_of(rules: Sequence[Rule]) -> Grid:
-    by_rule = list(map(_cells, rules))
+def grid_of(rules: Sequence[tuple[Laid, ...]], shape_of: Callable[[Laid], Shape], order_counts: bool) -> Grid[Laid]:
+    """Each rule is given as its conditions. Their order counts where there is evidence, as it goes into a guess."""
+    by_rule = [_cells(tests, shape_of) for tests in rules]
     columns = list(dict.fromkeys(column for cells in by_rule for column in cells))
-    order_counts = any(rule.evidence for rule in rules)
     rows = []
-    for rule, cells in zip(rules, by_rule, strict=True):
+    for tests, cells in zip(rules, by_rule, strict=True):
         row = [cells.get(column, ()) for column in columns]
-        tests = [test for cell in row for test in cell]
-        moved = order_counts and tuple(tests) != rule.conditions
-        rows.append(GridRow(rule, row, " ".join(str(tests.index(it) + 1) for it in rule.conditions) * moved))
+        in_row = tuple(test for cell in row for test in cell)
+        places = [str(in_row.index(test) + 1) for test in tests] if order_counts and in_row != tests else []
+        rows.append(GridRow(row, " ".join(places)))
     return Grid([name for name, _ in columns], rows)
-
-
-def _extent(cell: Cell, attribute: Attribute) -> object:
-    """The same for two cells that let the same known values through."""
-    cell = tuple(test for test in cell if test.op is not Op.KNOWN)
-    if any(test.formula or test.op is Op.UNKNOWN for test in cell):
-        return cell
-    if attribute.kind is Kind.SYMBOL or any(test.values for test in cell):
-        named, is_negated = (frozenset(cell[0].values), cell[0].op is Op.IS_NOT) if cell else (frozenset(), True)
-        is_closed = attribute.closed or set(attribute.values) == {"true", "false"}
-        return (frozenset(attribute.values) - named, False) if is_negated and is_closed else (named, is_negated)
-    low, high = (attribute.range or Range())[:2]
-    lows = [(test.bound, test.op is Op.GT) for test in cell if test.op in (Op.GT, Op.GE)]
-    highs = [(test.bound, test.op is Op.LE) for test in cell if test.op in (Op.LT, Op.LE)]
-    return max([(low, False), *lows]), min([(high, True), *highs])
-
-
-def repeats_in(grid: Grid, kb: KnowledgeBase) -> list[int]:
-    """For each row, how many earlier ones have the same tests."""
-    seen, repeats = Counter[object](), []
-    for row in grid.rows:
-        key = tuple(_extent(cell, kb.attributes[name]) for cell, name in zip(row.cells, grid.inputs, strict=True))
-        repeats.append(seen[key])
-        seen[key] += 1
-    return repeats
 
 
 def evidence_cell(rule: Rule) -> str:

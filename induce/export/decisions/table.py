@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from induce.errors import InduceError
-from induce.export.decisions.grids import Cell, evidence_cell, grid_of, narrowed
+from induce.export.decisions.grids import Shape, evidence_cell, grid_of, narrowed
 from induce.export.options import ExportOptions
 from induce.kb.formats.decisions.cells import CellReader, unquoted
 from induce.kb.formats.decisions.expressions import SUBJECT, Text, apply
 from induce.kb.formats.decisions.model import EVIDENCE, ORDER
 from induce.kb.formats.decisions.sheets import ENTRIES, MARKED, NOTES, POLICY
-from induce.kb.model import KnowledgeBase, Op, Rule
+from induce.kb.model import Condition, KnowledgeBase, Op, Rule
 from induce.kb.writer import bound_text, declaration_texts, string_text
 from induce.words import printable
 
@@ -37,7 +37,12 @@ def _word(value: str) -> str:
     return value if bare and balanced and value == printable(value) and value[0] != "'" else string_text(value)
 
 
-def _test_text(cell: Cell) -> str:
+def _shape_of(test: Condition) -> Shape:
+    bound = test.bound if test.compares and test.formula is None else None
+    return Shape(test.attribute, test.op.value, bound, test.or_unknown)
+
+
+def _test_text(cell: tuple[Condition, ...]) -> str:
     if not cell:
         return "-"
     test = cell[0]
@@ -76,7 +81,8 @@ def _policy(kb: KnowledgeBase, name: str) -> str:
 
 
 def _table(kb: KnowledgeBase, names: Sequence[str]) -> Block:
-    grid = grid_of(rules := kb.rules_for[names[0]])
+    rules = kb.rules_for[names[0]]
+    grid = grid_of([rule.conditions for rule in rules], _shape_of, any(rule.evidence for rule in rules))
     columns = [(f"{POLICY}: {_policy(kb, names[0])}", [str(rule.number) for rule in rules])]
     columns += [(_heading(it), [_test_text(row.cells[at]) for row in grid.rows]) for at, it in enumerate(grid.inputs)]
     outputs = range(len(columns), len(columns) + len(names))

@@ -92,6 +92,8 @@ class Logic:
         self._taken = {name for it in model.decisions for name in (it.name, *it.names, *(o.name for o in it.outputs))}
         self._names: dict[object, str] = {}
         self._in_minutes: set[str] = set()
+        self._is_export = model.is_export
+        self._if_given: dict[str, Name] = {}
 
     def fresh(self, wanted: str) -> str:
         name = next(it for n in count(1) if (it := wanted if n == 1 else f"{wanted} {n}") not in self._taken)
@@ -143,6 +145,21 @@ class Logic:
             name in self._in_minutes or self.type_of(Name(name)) == "time" for name in names_in(expression)
         )
 
+    def _for_arithmetic(self, name: Name) -> Name:
+        """A missing input with a `Range` still bounds a formula, where FEEL gives null. Its copy has no value then."""
+        variable = self.variables.get(name.name, Variable())
+        has_range = variable.allowed != TRUE and not listed_values(variable.allowed)
+        if self._is_export or name.name in self.concluded or not has_range:
+            return name
+        if name.name not in self._if_given:
+            copy = self.fresh(f"given {name.name}")
+            self.variables[copy] = Variable(type=variable.type)
+            cases = [Case((Condition(name.name, Op.KNOWN),), name)]
+            self.note(copy, cases)
+            self.subgoals.append((copy, cases))
+            self._if_given[name.name] = Name(copy)
+        return self._if_given[name.name]
+
     def formula(self, expression: Expression, beside: Expression = NULL) -> Formula:
         def operand(part: Expression) -> Formula:
             if (kind := self.type_of(part)) in ("text", "boolean", "list"):
@@ -150,7 +167,7 @@ class Logic:
             if part == NULL:
                 # A formula has no null, but this is as unknown.
                 return self.formula(apply("/", Number(0.0), Number(0.0)))
-            return self.named(part)
+            return self._for_arithmetic(self.named(part))
 
         in_minutes = self._counts_minutes(expression) or self._counts_minutes(beside)
         if depth(formula := formula_of(expression, operand, 60 if in_minutes else DAY)) > MAX_DEPTH:
@@ -193,7 +210,7 @@ class Logic:
         if isinstance(bound, Number):
             unit = self.variables.get(name, Variable()).unit
             return [(Condition(name, Op(op), bound=bound.value, kind=bound.kind, unit=unit),)]
-        return [(Condition(name, Op(op), formula=bound),)]
+        return [(Condition(self._for_arithmetic(Name(name)).name, Op(op), formula=bound),)]
 
     def ways(self, claim: Expression, truth: bool = True) -> list[Conditions]:
         """Each way for a claim to be true, or to be false. With a null in it, it may be neither."""
