@@ -17,7 +17,7 @@ from induce.engine.batch.results import result_columns
 from induce.engine.consultation import Answer, Consultation
 from induce.engine.prepared import Engine, engines_for
 from induce.errors import InduceError
-from induce.export.targets import exported, options_for
+from induce.export.targets import export_of, options_for
 from induce.files import replacing
 from induce.importing.remarks import remarks_on
 from induce.kb.model import KnowledgeBase
@@ -98,7 +98,8 @@ class Rules:
         self, target: str, path: Path | None = None, *, goal: str | None = None, force: bool = False, **options: Any
     ) -> Any:
         """What `induce export --to TARGET` writes, which is also saved if there is a `path`. It takes its options."""
-        result = exported(self.kb, target, goal, options_for(target, path, **options))
+        result, notices = export_of(self.kb, target, goal, options_for(target, path, **options))
+        warn(notices)
         if path is not None:
             if os.path.exists(path) and any(
                 os.path.exists(it) and os.path.samefile(it, path) for it in self._stored.paths

@@ -7,7 +7,7 @@ import click
 from induce.cli import streams
 from induce.cli.options import FILE, goal_option, output_options
 from induce.export.options import DIALECTS, ExportOptions
-from induce.export.targets import TARGETS, exported, options_for, target_for
+from induce.export.targets import TARGETS, export_of, options_for, target_for
 from induce.kb.storage import open_kb
 from induce.words import listing
 
@@ -47,7 +47,7 @@ def export(
 
     \b
     python        a module with predict(case) and no dependencies
-    sql           one query that adds the column predicted to a table
+    sql           one query that adds the columns guess and predicted to a table
     html          the whole consultation as one offline page
     dot, mermaid  a picture of the flow of questions
     json          the rules as data, which every command reads back
@@ -60,9 +60,11 @@ def export(
       induce export examples/car-fault.kb -o car-fault.html
       induce export support.kb --to sql --dialect postgresql --table tickets
     """
-    if not (target := target or target_for(output or "")):
+    target = target or target_for(output or "")
+    if not target:
         raise click.UsageError(f"say what to write with --to {listing(TARGETS, len(TARGETS), 'or')}")
     options, stored = options_for(target, output, **choices), open_kb(kb, encoding)
     streams.claim_outputs([output], stored.paths, force)
-    result = exported(stored.kb, target, goal, options)
-    streams.write(result if isinstance(result, str) else [result], output)
+    content, notices = export_of(stored.kb, target, goal, options)
+    streams.write(content if isinstance(content, str) else [content], output)
+    streams.warn(*notices)

@@ -25,11 +25,13 @@ class Target(NamedTuple):
     """What it can express. A base that needs anything else is refused before `render` is called."""
     options: tuple[str, ...] = ()
     """The fields of ExportOptions that it reads."""
+    has_notices: bool = False
+    """Whether the module has `render_with_notices` instead, which returns the fields of an Export."""
 
 
 TARGETS = {
     "python": Target("python", (".py",), _ALL_BUT_CIRCLES),
-    "sql": Target("sql", (".sql",), _ALL_BUT_CIRCLES, ("table", "dialect", "explain")),
+    "sql": Target("sql", (".sql",), _ALL_BUT_CIRCLES, ("table", "dialect", "explain"), has_notices=True),
     "html": Target("page", (".html", ".htm"), _ALL_BUT_CIRCLES, ("title",)),
     "json": Target("json", (".json",)),
     "dot": Target("pictures.dot", (".dot", ".gv"), _DRAWN, ("title", "max_boxes")),
@@ -56,7 +58,8 @@ def options_for(target: str, path: str | os.PathLike[str] | None = None, **choic
     """None leaves an option at its default. One that the target would ignore is an error."""
     chosen = {name: value for name, value in choices.items() if value is not None}
     for name in chosen.keys() - _target(target).options:
-        if not (takers := [it for it in TARGETS if name in TARGETS[it].options]):
+        takers = [other for other in TARGETS if name in TARGETS[other].options]
+        if not takers:
             raise InduceError(f"no export takes {option(name)}; {suggestion(name, ExportOptions._fields)}")
         raise InduceError(f"{option(name)} is for {listing(takers, last='or')}, not for {target}")
     if not FEWEST_BOXES <= chosen.get("max_boxes", FEWEST_BOXES) <= MOST_BOXES:
@@ -64,12 +67,24 @@ def options_for(target: str, path: str | os.PathLike[str] | None = None, **choic
     return ExportOptions(**chosen, extension=os.path.splitext(path or "")[1].lower())
 
 
+class Export(NamedTuple):
+    content: str | bytes
+    notices: list[str]
+    """Where it may give less than the engine does, for this base."""
+
+
+def export_of(kb: KnowledgeBase, target: str, goal: str | None = None, options: ExportOptions | None = None) -> Export:
+    chosen = _target(target)
+    goal = None if goal is None else kb.choose_goal(goal)
+    if chosen.forms != EVERY_FORM:
+        refuse_other_forms(compile_base(kb, goal), target, chosen.forms)
+    module = import_module(f"induce.export.{chosen.module}")
+    if chosen.has_notices:
+        return Export(*module.render_with_notices(kb, goal, options or ExportOptions()))
+    return Export(module.render(kb, goal, options or ExportOptions()), [])
+
+
 def exported(
     kb: KnowledgeBase, target: str, goal: str | None = None, options: ExportOptions | None = None
 ) -> str | bytes:
-    module, _, forms, _ = _target(target)
-    goal = None if goal is None else kb.choose_goal(goal)
-    if forms != EVERY_FORM:
-        refuse_other_forms(compile_base(kb, goal), target, forms)
-    result: str | bytes = import_module(f"induce.export.{module}").render(kb, goal, options or ExportOptions())
-    return result
+    return export_of(kb, target, goal, options).content

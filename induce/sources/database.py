@@ -9,7 +9,6 @@ import polars as pl
 from induce.errors import InduceError
 from induce.export.sql import scored_query
 from induce.export.sql.dialects import dialect_named
-from induce.infer.engine import Engine
 from induce.kb.model import KnowledgeBase
 from induce.learn.source import Tally, tally_of
 from induce.sources.large import LargeSource
@@ -129,11 +128,21 @@ class DatabaseSource(LargeSource):
 
     def _scored(self, kb: KnowledgeBase, names: list[str]) -> str:
         """With all of a column's values listed, no spelling is taken for another that the learner kept apart."""
-        columns = [it for it in self.table.attributes if it.name in names and 0 < len(it.values) <= _FEW_VALUES]
-        engine = Engine(replace(kb, values={it.name: it.values for it in columns} | dict(kb.values)))
+        listed = {}
+        for column in self.table.attributes:
+            if column.name in names and 0 < len(column.values) <= _FEW_VALUES:
+                listed[column.name] = column.values
+        with_values = replace(kb, values=listed | dict(kb.values))
         wanted = {_RULE: "position"} | ({"induce_low": "low", "induce_high": "high"} if self._is_number else {})
-        rows = f"(SELECT {self.store.selection(names)} FROM {self.store.relation})"
-        return f"({scored_query(engine, self.store.dialect, rows, wanted)}) AS induce_scored"
+        return f"({scored_query(with_values, self.store.dialect, self._rows(names), wanted)}\n) AS induce_scored"
+
+    def _rows(self, names: list[str]) -> str:
+        return f"(SELECT {self.store.selection(names)} FROM {self.store.relation})"
+
+    def _has_unreadable_type(self, names: list[str]) -> bool:
+        """Such as an array, which the driver hands over in another form than SQL would compare."""
+        query = dialect_named(self.store.dialect).unreadable(self._rows(names), names)
+        return query is not None and sum(map(len, self.store.frames(query, "Counting"))) > 0
 
     @property
     def _is_number(self) -> bool:
@@ -179,7 +188,7 @@ class DatabaseSource(LargeSource):
 
     def tally(self, kb: KnowledgeBase) -> Tally:
         names = self.reader.needed(kb.attributes)
-        if self.in_memory or not self._sql_reads_alike(names):
+        if self.in_memory or not self._sql_reads_alike(names) or self._has_unreadable_type(names):
             return super().tally(kb)
         try:
             scored = self._scored(kb, names)

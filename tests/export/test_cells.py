@@ -11,9 +11,9 @@ import pandas as pd
 import polars as pl
 import pytest
 
-from induce import InduceError, build, parse
-from induce.export.cells import NO_NUMBER_WORDS, NULL_WORDS
+from induce import InduceError, ReadOptions, build, parse
 from induce.export.options import ExportOptions
+from induce.export.spellings import NO_NUMBER_WORDS, NULL_WORDS
 from induce.export.targets import exported
 from induce.kb.parser import parse_kb
 from tests.export.runners import python_module, run_clips
@@ -233,6 +233,16 @@ def test_a_date_is_never_taken_from_a_number(database):
     assert predict({"departed": date(2024, 3, 1), "arrived": "2024-02-28"}) == 2
     with pytest.raises(ValueError, match="is a date and 'arrived' a number"):
         predict({"departed": "2024-03-01", "arrived": 3})
+
+
+@pytest.mark.parametrize("cells", [("a", "b"), ("1", "9.5")])
+def test_sql_tells_a_blank_from_a_star_as_predict_does(database, cells):
+    table = pl.DataFrame({"x": [cells[0], *cells, "missing"] * 30, "c": ["p", "p", "q", "r"] * 30})
+    rules = build(table, reading=ReadOptions(missing=("missing",)))
+    tried = [*cells, *BLANKS, "missing", "*", " * ", "other", None]
+    expected = rules.predict(pl.DataFrame({"x": tried}))["predicted"].to_list()
+    assert database.predict(rules.kb, {"x": "TEXT"}, [(cell,) for cell in tried]) == expected
+    assert expected[tried.index("missing")] == "r" != expected[tried.index("*")]
 
 
 def test_sql_reads_typed_columns_as_predict_does(database):

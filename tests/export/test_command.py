@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from induce import InduceError, load
+from induce import InduceError, InduceWarning, load
 from induce.export.targets import TARGETS
 from induce.kb.parser import parse_kb
 from tests.export.runners import python_module
@@ -71,6 +71,14 @@ def test_an_export_holds_what_was_included(induce, file, target):
     file("main.kb", 'Include "part.kb"\n.\nIf season is summer\nthen wear is shorts\n.\n')
     assert "warmth" in induce("export", "main.kb", "--to", target).stdout
     assert "is an input" in induce("export", "main.kb", "--to", target, "-o", "part.kb", "--force", status=2).stderr
+
+
+def test_sql_says_where_it_may_give_less_than_predict(induce):
+    assert 'a formula uses "earnings"' in induce("export", "examples/benefit.kb", "--to", "sql").stderr
+    with pytest.warns(InduceWarning, match="may give NULL"):
+        load("examples/benefit.kb").export("sql")
+    for name in CAR, "examples/loans.kb", "examples/curb-65.kb":
+        assert not induce("export", name, "--to", "sql", "--explain").stderr
 
 
 def test_encoding(induce, file):

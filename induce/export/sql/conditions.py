@@ -1,115 +1,219 @@
 """Conditions and formulas, given the facts."""
 
-import numpy as np
+import math
+from collections.abc import Iterable, Mapping
 
-from induce.export.cells import as_listed
+from induce.engine.program import NO_VALUE, Attribute, Formula, Program, Rule, Test, point_in, seconds_a_unit
+from induce.engine.reference.facts import FIRST_DATE, LAST_DATE
 from induce.export.sql.arithmetic import Arithmetic
-from induce.export.sql.facts import Fact, among, unsure_where
-from induce.export.sql.steps import FALSE, TRUE, Steps, both, either, first_of, negation
-from induce.infer.arithmetic import SECONDS_A_UNIT, slack
-from induce.infer.domain import Domain
-from induce.infer.engine import Engine
-from induce.kb.formula import Formula, Name, Number
-from induce.kb.model import Condition, Op, Rule
-
-_SIDE = {Op.LT: -1, Op.GE: -1, Op.LE: 1, Op.GT: 1}
-"""Which way a bound must move for the numbers that count as equal to it to be treated as it is."""
-
-
-def _settled(*passes: str) -> str:
-    """True or false where both ends of a range agree."""
-    if len(set(passes)) == 1:
-        return passes[0]
-    return first_of((both(*passes), TRUE), (negation(either(*passes)), FALSE))
+from induce.export.sql.expressions import (
+    FALSE,
+    TRUE,
+    both,
+    choice,
+    either,
+    first_of,
+    flag_of,
+    negation,
+    only_if,
+    or_else,
+)
+from induce.export.sql.facts import Ends, Fact, Locator, among, clipped, has, not_among, regions_in
+from induce.export.sql.gaps import Gap
+from induce.export.sql.spaces import BLANK, KNOWN, NARROWED, NO, UNKNOWN, Axis, Points
+from induce.export.sql.steps import Steps
+from induce.values import Kind
 
 
 class Knowledge:
-    """The facts of one world. See worlds.py."""
+    """The facts of a row, as the rules state them or in one scenario."""
 
-    def __init__(self, engine: Engine, steps: Steps, given: dict[str, Fact]) -> None:
-        self.engine, self.steps, self.dialect, self.given = engine, steps, steps.dialect, given
-        self.facts = {name: fact for name, fact in given.items() if name not in engine.stages}
+    def __init__(self, program: Program, steps: Steps, given: Mapping[str, Fact], facts: Mapping[str, Fact]) -> None:
+        self.program, self.steps, self.dialect = program, steps, steps.dialect
+        self.given = given
+        """What the cells say. That for a sub-goal counts only if its rules are all false."""
+        self.facts = facts
+        self._truths: dict[int, str] = {}
 
     def knowing(self, name: str, fact: Fact) -> "Knowledge":
-        other = Knowledge(self.engine, self.steps, self.given)
-        other.facts = self.facts | {name: fact}
-        return other
+        return Knowledge(self.program, self.steps, self.given, {**self.facts, name: fact})
+
+    def locator(self, name: str) -> Locator:
+        return Locator(self.dialect, self.program.attributes[name], self.facts[name])
 
     def _in_units(self, name: str, number: str) -> str:
-        unit = SECONDS_A_UNIT.get(self.engine.domains[name].kind)
-        return f"({number} / {unit})" if unit else number
+        unit = seconds_a_unit(self.program.attributes[name])
+        return number if unit == 1 else f"({number} / {unit})"
 
     def number(self, name: str) -> str:
+        """In the units of a formula."""
         return self._in_units(name, self.facts[name].value)
 
-    def value(self, formula: Formula, name: str) -> str:
-        """What a formula gives the attribute `name`."""
-        arithmetic, unit = Arithmetic(self.steps, name), SECONDS_A_UNIT.get(self.engine.domains[name].kind)
-        if isinstance(formula, Number) and not unit:
-            return self.dialect.literal(formula.value)
-        value = arithmetic.value(formula, self.number)
-        return arithmetic.nearest(f"{value} * {unit}") if unit else value
+    def ends(self, name: str) -> Ends:
+        """The least and the most that a number can be, in the units of a formula."""
+        fact, limits = self.facts[name], self.program.attributes[name].while_unknown
+        ends = [fact.value, fact.value]
+        for side in 0, 1:
+            if limits and math.isfinite(limits[side]):
+                ends[side] = f"COALESCE({fact.value}, {self.dialect.double(limits[side])})"
+            elif fact.ends:
+                ends[side] = choice(fact.is_narrowed, fact.ends[side], fact.value)
+        return Ends(self._in_units(name, ends[0]), self._in_units(name, ends[1]))
 
-    def vague(self, *rules: Rule) -> str:
-        return either(*(self.facts[name].vague for rule in rules for name in rule.names))
+    def number_by(self, rule: Rule, attribute: Attribute) -> str:
+        """What a rule gives or adds to its attribute. A date or a time is in whole seconds."""
+        if rule.constant is not None:
+            return self.dialect.double(rule.constant)
+        assert rule.formula is not None
+        arithmetic = Arithmetic(self.steps, attribute.name)
+        number = arithmetic.value(rule.formula.tree, self.number)
+        if attribute.kind == "number":
+            return number
+        seconds = arithmetic.nearest(f"{number} * {seconds_a_unit(attribute)}")
+        if attribute.kind == "time":
+            return seconds
+        seconds = arithmetic.kept(seconds)
+        return only_if(f"{seconds} BETWEEN {FIRST_DATE} AND {LAST_DATE}", seconds)
+
+    def may_have_range(self, formula: Formula | None) -> str:
+        """Whether the engine may know a range for a formula, though some of its names have no value here."""
+        bounded, has_ends = {}, []
+        for name in formula.names if formula else ():
+            fact = self.facts[name]
+            is_bounded = TRUE if self.program.attributes[name].while_unknown else FALSE
+            if fact.ends:
+                is_bounded = fact.is_narrowed
+            if is_bounded != FALSE:
+                bounded[name] = both(fact.is_open, is_bounded)
+            has_ends.append(either(f"{fact.value} IS NOT NULL", is_bounded))
+        flags = []
+        for name, is_only_bounded in bounded.items():
+            flags.append(self.steps.gap(Gap.RANGE, name, is_only_bounded))
+        return both(either(*flags), *has_ends)
+
+    def admitted(self, attribute: Attribute, number: str) -> str:
+        """A calculated number within its Clip, or NULL outside its Range or Values."""
+        label = attribute.name
+        number = self.steps.column(label, clipped(self.dialect, number, attribute.clip))
+        return self.steps.column(label, only_if(self.is_admitted(attribute, number), number))
+
+    def is_admitted(self, attribute: Attribute, number: str) -> str:
+        locator = Locator(self.dialect, attribute._replace(whole_sum=False), Fact(number, is_calculated=TRUE))
+        regions = regions_in(attribute.admitted)
+        return TRUE if regions == locator.everywhere else locator.value_in(regions, locator.everywhere)
+
+    def is_doubted(self, names: Iterable[str]) -> str:
+        return either(*(self.facts[name].is_doubted for name in names))
+
+    def is_inexact(self, rules: Iterable[Rule]) -> str:
+        """Whether the engine may decide a condition of these rules that the query leaves undecided."""
+        flags = []
+        for test in {test.key: test for rule in rules for test in rule.tests}.values():
+            flags.append(self.is_doubted(test.names))
+            if test.formula and not isinstance(test.formula.tree, str):
+                flags.append(self.may_have_range(test.formula))
+        return either(*flags)
 
     def holds(self, rule: Rule) -> str:
-        return both(*map(self.truth, rule.conditions))
+        return both(*map(self.truth, rule.tests))
 
-    def truth(self, test: Condition) -> str:
+    def truth(self, test: Test) -> str:
+        if test.key not in self._truths:
+            if test.formula:
+                self._truths[test.key] = self._comparison(test, test.formula)
+            elif isinstance(test.subject, str):
+                self._truths[test.key] = self._by_regions(test)
+            else:
+                self._truths[test.key] = self._membership(test)
+        return self._truths[test.key]
+
+    def _as_written(self, test: Test) -> str:
+        """The truth of a test for a value that is known, in its author's terms where SQL has them."""
+        attribute, fact = self.program.attributes[test.attribute], self.facts[test.attribute]
+        locator = self.locator(test.attribute)
+        if test.bound is not None:
+            return locator.compared(fact.value, test.op, test.bound)
+        if not test.values or (attribute.kind != "text" and fact.is_calculated != FALSE):
+            return locator.value_in(regions_in(test.regions))
+        named = [value for value in test.values if value in attribute.named]
+        listed = named if attribute.kind == "text" else [point_in(attribute, attribute.named[value]) for value in named]
+        compare = among if test.op == "is" else not_among
+        return compare(self.dialect, fact.value, listed, Kind(attribute.kind))
+
+    def _without_value(self, test: Test) -> str | None:
+        """The truth of a test where its attribute has no value here. None if it is then always undecided."""
         fact = self.facts[test.attribute]
-        if test.op in (Op.UNKNOWN, Op.KNOWN):
-            return fact.missing if test.op is Op.UNKNOWN else negation(fact.missing)
-        truth = self._plain_truth(test, fact)
-        if test.or_unknown:
-            return either(truth, fact.missing)
-        return either(truth, fact.absent) if test.op is Op.IS_NOT else both(truth, negation(fact.absent))
+        branches = [(fact.is_absent, flag_of(test.if_no_value))]
+        if test.if_blank is not None:
+            # The engine may have a value for what is doubted.
+            is_sure = negation(fact.is_doubted) if test.if_unknown is not None else fact.is_blank
+            branches.append((is_sure, flag_of(test.if_blank)))
+        if test.if_unknown is None and fact.is_narrowed != FALSE:
+            regions = regions_in(test.regions) | (1 << NO_VALUE if test.if_no_value else 0)
+            branches.append((fact.is_narrowed, self.locator(test.attribute).narrowed_within(regions)))
+        return None if all(condition == FALSE for condition, _ in branches) else first_of(*branches)
 
-    def _plain_truth(self, test: Condition, fact: Fact) -> str:
-        domain = self.engine.domains[test.attribute]
-        if test.formula:
-            return self._comparison(test, test.formula)
-        if test.compares:
-            bound = self._bound(domain, test.op, test.bound, fact)
-            return _settled(*(f"{end} {test.op.value} {bound}" for end in fact.ends or [fact.value]))
-        if fact.members is not None:
-            is_among = either(*(fact.members.get(value, FALSE) for value in test.values))
-        elif domain.ordered:
-            is_among = self.equals_one_of(domain, fact, test.values)
+    def _by_regions(self, test: Test) -> str:
+        fact = self.facts[test.attribute]
+        if fact.region is not None:
+            return flag_of(has(regions_in(test.regions), fact.region))
+        otherwise = self._without_value(test)
+        if test.op in ("is ?", "is not ?") and otherwise is not None:
+            return choice(f"{fact.value} IS NULL", otherwise, flag_of(test.op == "is not ?"))
+        written = self._as_written(test)
+        return written if otherwise is None else f"COALESCE({written}, {otherwise})"
+
+    def _membership(self, test: Test) -> str:
+        members = self.facts[test.attribute].members
+        alternatives = []
+        if test.values:
+            has_one = either(*(members.get(value, FALSE) for value in test.values))
+            alternatives.append(has_one if test.op == "is" else negation(has_one))
+        if test.if_blank is not None:
+            has_any = either(*members.values())
+            alternatives.append(negation(has_any) if test.if_blank else has_any)
+        return either(*alternatives)
+
+    def _comparison(self, test: Test, formula: Formula) -> str:
+        """A comparison with a formula is settled if it comes out the same at both extremes."""
+        arithmetic, fact = Arithmetic(self.steps, f"bound of {test.attribute}"), self.facts[test.attribute]
+        if isinstance(formula.tree, str):
+            least, most = self.ends(formula.tree)
         else:
-            is_among = among(self.dialect, fact.value, as_listed(domain, test.values))
-        return is_among if test.op is Op.IS else negation(is_among)
+            least = most = arithmetic.kept(arithmetic.value(formula.tree, self.number))
 
-    def _bound(self, domain: Domain, op: Op, bound: float, fact: Fact) -> str:
-        calculated = FALSE if fact.whole and float(bound).is_integer() else fact.calculated
-        unit = SECONDS_A_UNIT.get(domain.kind, 1)
-        moved = bound + _SIDE[op] * float(slack(np.asarray(bound / unit))) * unit
-        return first_of((calculated, self.dialect.literal(moved)), (TRUE, self.dialect.literal(bound, domain.kind)))
+        def passes(number: str, bound: str) -> str:
+            sign = "- " if test.op in ("<", ">=") else ""
+            return f"{number} - {bound} {test.op} {sign}{arithmetic.slack(bound)}"
 
-    def between(self, domain: Domain, fact: Fact, low: float, high: float) -> str:
-        ends = [(op, end) for op, end in ((Op.GE, low), (Op.LE, high)) if np.isfinite(end)]
-        return both(*(f"{fact.value} {op.value} {self._bound(domain, op, end, fact)}" for op, end in ends))
+        low, high = self.ends(test.attribute)
+        at_worst, at_best = passes(low, most), passes(high, least)
+        if test.op in ("<", "<="):
+            at_worst, at_best = at_best, at_worst
+        truth = at_worst if at_worst == at_best else first_of((at_worst, TRUE), (negation(at_best), FALSE))
+        truth = choice(fact.is_absent, FALSE, truth)
+        if test.if_blank is not None:
+            truth = either(truth, choice(f"{fact.value} IS NULL", self._without_value(test) or "NULL", FALSE))
+        return self.steps.column(test.text, truth)
 
-    def equals_one_of(self, domain: Domain, fact: Fact, values: tuple[str, ...]) -> str:
-        numbers = list(map(domain.number, values))
-        if fact.calculated == FALSE:
-            return among(self.dialect, fact.value, numbers, domain.kind)
-        return either(*(self.between(domain, fact, number, number) for number in numbers))
-
-    def _ends(self, name: str) -> list[str]:
-        fact = self.facts[name]
-        return [self._in_units(name, end) for end in fact.ends or [fact.value] * 2]
-
-    def _comparison(self, test: Condition, formula: Formula) -> str:
-        arithmetic = Arithmetic(self.steps, f"bound of {test.attribute}")
-        if isinstance(formula, Name):
-            bounds = self._ends(formula.name)
-        else:
-            bounds = [arithmetic.kept(arithmetic.value(formula, self.number))] * 2
-        pairs = zip(self._ends(test.attribute), reversed(bounds), strict=True)
-        sign = "-" * (_SIDE[test.op] < 0)
-        return _settled(*(f"{end} - {bound} {test.op.value} {sign}{arithmetic.slack(bound)}" for end, bound in pairs))
-
-    def surely(self, rule: Rule) -> str:
-        """Whether the engine takes the rule to hold. It is NULL only if the query cannot tell."""
-        return f"COALESCE({self.holds(rule)}, {negation(unsure_where(self.vague(rule)))})"
+    def touches(self, axis: Axis, points: Points) -> str:
+        """A flag for whether the row may turn out to be at one of these points of an axis."""
+        if points in (0, axis.everything):
+            return flag_of(points != 0)
+        if axis.attribute is None:
+            truth = self.truth(axis.example)
+            return or_else(negation(truth) if points == NO else truth, TRUE)
+        fact, locator = self.facts[axis.attribute.name], self.locator(axis.attribute.name)
+        known, narrowed = axis.regions(points, KNOWN), axis.regions(points, NARROWED)
+        if fact.region is not None:
+            return flag_of(has(known, fact.region))
+        if_blank = axis.regions(points, BLANK) != 0
+        if_open = choice(fact.is_blank, flag_of(if_blank), flag_of(if_blank or axis.regions(points, UNKNOWN) != 0))
+        if_open = either(fact.is_doubted, if_open)
+        if fact.is_narrowed != FALSE:
+            by_value = both(fact.is_doubted, locator.narrowed_to_any_of(known & ~narrowed))
+            if_open = choice(fact.is_narrowed, either(locator.narrowed_to_any_of(narrowed), by_value), if_open)
+        otherwise = choice(fact.is_absent, flag_of(has(known, NO_VALUE)), if_open)
+        if not known & regions_in(axis.attribute.admitted):
+            return both(f"{fact.value} IS NULL", otherwise)
+        return f"COALESCE({locator.value_in(known)}, {otherwise})"

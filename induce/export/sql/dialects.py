@@ -1,8 +1,10 @@
 """How each SQL engine spells names, values and conversions."""
 
+import math
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from induce.errors import InduceError
 from induce.values import NUMBER, Kind, spell
@@ -12,6 +14,11 @@ _UNPRINTABLE = re.compile(f"([{UNPRINTABLE}])")
 ROW = "induce_row"
 """The column that carries the user's whole row through the steps of the query."""
 SOURCE = "induce_case"
+LARGEST = "1.7976931348623157e308"
+LONGEST_PLAIN_NUMBER = 15
+"""Without an exponent a longer number would be a decimal, and might round differently as a double."""
+MOST_ARGUMENTS = 100
+"""SQLite allows a function 127."""
 
 _NUMBER = f"^{NUMBER.pattern}$"
 _LEAP_YEAR = "([0-9]{2}(0[48]|[2468][048]|[13579][26])|(0[48]|[2468][048]|[13579][26])00)"
@@ -21,8 +28,13 @@ _ZONE = "(Z|[-+](0[0-9]|1[0-4])(:[0-5][0-9])?)"
 _MOMENT = f"^{_DAY}([ T]([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.][0-9]+)?)?{_ZONE}?)?$"
 """Only days that the calendar has, so that converting one cannot fail."""
 
-Ranked = tuple[str, str, str]
-"""Expressions for a text that may be NULL, its strength, and its place among those of equal strength."""
+
+class Ranked(NamedTuple):
+    """Expressions for a text that may be NULL, its strength, and its place among those of equal strength."""
+
+    text: str
+    strength: str
+    place: str
 
 
 class Dialect(ABC):
@@ -63,14 +75,54 @@ class Dialect(ABC):
             if "\0" in value:
                 raise self.refuse("a value with a NUL character", value)
             return self._text(value)
-        # Without an exponent a long number would be a decimal, and might round differently as a double.
         text = spell(value)
-        text += "e0" * (len(text) > 15 and "e" not in text)
+        if len(text) > LONGEST_PLAIN_NUMBER and "e" not in text:
+            text += "e0"
         return f"{text} /* {spell(value, kind)} */" if kind in (Kind.DATE, Kind.TIME) else text
 
+    def double(self, number: float) -> str:
+        """A number to calculate with, which must not be taken for an integer or a decimal. NaN is NULL."""
+        if math.isnan(number):
+            return self.as_double("NULL")
+        text = spell(float(number))
+        return text if "e" in text else f"{text}e0"
+
+    def _extreme_of(self, function: str, numbers: Sequence[str]) -> str:
+        if len(numbers) > MOST_ARGUMENTS:
+            rest = self._extreme_of(function, numbers[MOST_ARGUMENTS - 1 :])
+            numbers = [*numbers[: MOST_ARGUMENTS - 1], rest]
+        return f"{function}({', '.join(numbers)})" if len(numbers) > 1 else numbers[0]
+
+    def least_of(self, numbers: Sequence[str]) -> str:
+        return self._extreme_of(self.least, numbers)
+
+    def greatest_of(self, numbers: Sequence[str]) -> str:
+        return self._extreme_of(self.greatest, numbers)
+
+    def sealed(self, results: Mapping[str, str]) -> list[str]:
+        """The last columns of the query, by their names.
+
+        A planner that moves an outer WHERE inwards copies each step into every place that uses it, which can take for
+        ever. Where there is no `fence`, the results go through a list of one item, which it cannot move past.
+        """
+        return [f"{result} AS {name}" for name, result in results.items()]
+
+    def unreadable(self, table: str, names: Sequence[str]) -> str | None:
+        """A query for the name of a column whose type makes its text another than the one that induce reads.
+
+        It gives no row if there is none. A dialect that has no such types has no query.
+        """
+        return None
+
+    def type_checks(self, table: str, names: Sequence[str]) -> list[str]:
+        """Conditions that are true, or else end the query with an error that names such a column."""
+        return []
+
     def _text(self, text: str) -> str:
-        parts = _UNPRINTABLE.split(text)
-        spelled = [f"{self.character}({ord(it)})" if at % 2 else self._plain(it) for at, it in enumerate(parts)]
+        spelled = []
+        for place, part in enumerate(_UNPRINTABLE.split(text)):
+            is_unprintable = place % 2 == 1
+            spelled.append(f"{self.character}({ord(part)})" if is_unprintable else self._plain(part))
         return spelled[0] if len(spelled) == 1 else f"({' || '.join(spelled)})"
 
     def _plain(self, text: str) -> str:
@@ -118,12 +170,12 @@ class Dialect(ABC):
     def seconds(self, text: str) -> str:
         """ISO text as whole seconds since 1970 in UTC, or NULL."""
         whole = f"regexp_replace({text}, '[.][0-9]+', '')"
-        zoned, plain = (self._epoch(whole, it) for it in (True, False))
+        zoned, plain = self._epoch(whole, zoned=True), self._epoch(whole, zoned=False)
         converted = f"CASE WHEN {self.matches(text, f':.*{_ZONE}$')} THEN {zoned} ELSE {plain} END"
         return f"CASE WHEN {self.matches(text, _MOMENT)} AND {text} NOT LIKE '0000%' THEN {converted} END"
 
     def _epoch(self, text: str, zoned: bool) -> str:
-        return f"extract(epoch FROM CAST({text} AS TIMESTAMP{'TZ' * zoned}))"
+        return f"extract(epoch FROM CAST({text} AS {'TIMESTAMPTZ' if zoned else 'TIMESTAMP'}))"
 
     @abstractmethod
     def spelled_date(self, seconds: str) -> str:
@@ -182,6 +234,9 @@ class DuckDB(Dialect):
     title = "DuckDB"
     renames_duplicates = True
 
+    def sealed(self, results: Mapping[str, str]) -> list[str]:
+        return [f"unnest([{result}]) AS {name}" for name, result in results.items()]
+
     def lowered(self, text: str) -> str:
         # DuckDB would drop the dot of the Turkish capital I, which Python keeps.
         return f"lower(replace({text}, chr(304), 'i' || chr(775)))"
@@ -190,14 +245,15 @@ class DuckDB(Dialect):
         return f"regexp_matches({text}, {self.literal(pattern)})"
 
     def _epoch(self, text: str, zoned: bool) -> str:
-        return f"epoch(try_cast({text} AS TIMESTAMP{'TZ' * zoned}))"
+        return f"epoch(try_cast({text} AS {'TIMESTAMPTZ' if zoned else 'TIMESTAMP'}))"
 
     def spelled_date(self, seconds: str) -> str:
         return f"strftime(make_timestamp(CAST({seconds} AS BIGINT) * 1000000), '%Y-%m-%d %H:%M:%S')"
 
     def ranked(self, items: Sequence[Ranked], separator: str) -> str:
-        rows = ", ".join(f"{{'s': -({strength}), 'p': {place}, 't': {text}}}" for text, strength, place in items)
-        return f"array_to_string([it.t FOR it IN list_sort([{rows}]) IF it.t IS NOT NULL], {self.literal(separator)})"
+        rows = ", ".join(f"{{'s': -({item.strength}), 'p': {item.place}, 't': {item.text}}}" for item in items)
+        texts = f"[induce_item.t FOR induce_item IN list_sort([{rows}]) IF induce_item.t IS NOT NULL]"
+        return f"array_to_string({texts}, {self.literal(separator)})"
 
 
 class PostgreSQL(Dialect):
@@ -211,7 +267,34 @@ class PostgreSQL(Dialect):
 
     def _plain(self, text: str) -> str:
         # The E form means the same whatever standard_conforming_strings is set to.
-        return "E" * ("\\" in text) + super()._plain(text.replace("\\", "\\\\"))
+        prefix = "E" if "\\" in text else ""
+        return prefix + super()._plain(text.replace("\\", "\\\\"))
+
+    def double(self, number: float) -> str:
+        return self.as_double("NULL") if math.isnan(number) else f"{spell(float(number))}::float8"
+
+    def unreadable(self, table: str, names: Sequence[str]) -> str | None:
+        if not names:
+            return None
+        # Beside NULL, a domain is of the type that it is based on.
+        types = ", ".join(
+            f"({self.literal(name)}, pg_typeof(COALESCE({SOURCE}.{self.name(name)}, NULL)))" for name in names
+        )
+        # Arrays, composites, shapes, network addresses, ranges and intervals.
+        is_unreadable = "typcategory IN ('A', 'C', 'G', 'I', 'R', 'T') OR typname IN ('money', 'bytea')"
+        return (
+            f"SELECT induce_type.column1 FROM (SELECT * FROM {table} AS {SOURCE} LIMIT 1) AS {SOURCE}, "
+            f"LATERAL (VALUES {types}) AS induce_type "
+            f"JOIN pg_catalog.pg_type ON pg_type.oid = induce_type.column2 WHERE {is_unreadable} LIMIT 1"
+        )
+
+    def type_checks(self, table: str, names: Sequence[str]) -> list[str]:
+        query = self.unreadable(table, names)
+        if query is None:
+            return []
+        # A query has no other way to raise an error than to convert the message to a number.
+        message = f"'induce cannot read the type of this column; cast it to text or a number: ' || ({query})"
+        return [f"CAST({message} AS INTEGER) IS NULL"]
 
     def as_text(self, column: str) -> str:
         return f'({super().as_text(column)} COLLATE "C")'
@@ -261,6 +344,9 @@ class Spark(Dialect):
     def name_key(self, name: str) -> str:
         return name.lower()
 
+    def sealed(self, results: Mapping[str, str]) -> list[str]:
+        return [f"inline(array(struct({', '.join(results.values())}))) AS ({', '.join(results)})"]
+
     def _text(self, text: str) -> str:
         escaped = text.replace("\\", "\\\\").replace("'", "\\'")
         return "'" + re.sub(rf"[{UNPRINTABLE}]|\$(?=\{{)", lambda found: f"\\u{ord(found[0]):04x}", escaped) + "'"
@@ -279,7 +365,9 @@ class Spark(Dialect):
         return self.as_text(f"TIMESTAMP_NTZ '1970-01-01 00:00:00' + make_dt_interval(0, 0, 0, {seconds})")
 
     def ranked(self, items: Sequence[Ranked], separator: str) -> str:
-        rows = ", ".join(f"named_struct('s', -({it[1]}), 'p', {it[2]}, 't', {it[0]})" for it in items)
+        rows = ", ".join(
+            f"named_struct('s', -({item.strength}), 'p', {item.place}, 't', {item.text})" for item in items
+        )
         return f"array_join(array_sort(array({rows})).t, {self.literal(separator)})"
 
 
@@ -287,6 +375,7 @@ _BY_NAME: dict[str, Dialect] = {"sqlite": SQLite(), "duckdb": DuckDB(), "postgre
 
 
 def dialect_named(name: str) -> Dialect:
-    if (dialect := _BY_NAME.get("postgresql" if name == "postgres" else name)) is None:
+    dialect = _BY_NAME.get("postgresql" if name == "postgres" else name)
+    if dialect is None:
         raise InduceError(f"there is no dialect {quoted(name)}; {suggestion(name, _BY_NAME)}")
     return dialect

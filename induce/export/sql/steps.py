@@ -1,162 +1,207 @@
 """Putting a query together from columns that refer to each other.
 
-An expression is text. It may hold two marks, which begin with NUL because no name or value can: a line break of the
-query's own, and a reference to a column. The same expression is always the same column, and a column that no result
-needs is never written.
+A column can use only those of earlier SELECTs, so the query is a chain of them. The same expression is always the same
+column, and a column that no result needs is never written.
 """
 
 import re
-from collections.abc import Iterable, Mapping
-from itertools import chain, count
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from induce.errors import InduceError
 from induce.export.sql.dialects import ROW, SOURCE, Dialect
+from induce.export.sql.expressions import BREAK, FALSE, TRUE, both, lines
+from induce.export.sql.gaps import Cause, Gap
 
-TRUE, FALSE = "TRUE", "FALSE"
-MOST_STEPS = 90
-"""Spark gives up analysing a query with many more."""
-_BREAK = "\0|"
+MOST_STEPS = 95
+"""Spark gives up analysing a query with many more SELECTs."""
+MOST_COLUMNS = 1600
+"""In one SELECT. PostgreSQL allows 1,664, and SQLite 2,000."""
+LONGEST_LABEL = 50
+"""PostgreSQL keeps 63 bytes of a name, and a number may have to be added."""
+CARRIED_ON_A_LINE = 6
+
+# Two marks in an expression, which begin with NUL as BREAK does: a column's place, and the place of a gap's cause.
 _REFERENCE = re.compile(r"\0<([0-9]+)>")
-_FLAT = 50
-"""SQLite limits the depth of an expression, and a run of ORs is as deep as it is long."""
+_GAP = re.compile(r"\0!([0-9]+)!")
+
+_READING = (
+    "-- Step 1. Read the cells. There are no rules here. Each input is NULL unless its value is known, and",
+    '-- "is blank" tells an empty cell from a star. "is unread" marks a spelling that only induce itself can read.',
+)
+_RULES = ("-- Step 2. Apply the rules. A condition on a NULL is undecided.",)
+_RESULTS = "-- Step 3. Give the table's own columns, and then the results."
 
 
-def _joined(word: str, parts: Iterable[str], neutral: str, decisive: str) -> str:
-    kept = [part for part in dict.fromkeys(parts) if part != neutral]
-    if decisive in kept or len(kept) < 2:
-        return decisive if decisive in kept else kept[0] if kept else neutral
-    if len(kept) > _FLAT:
-        groups = (_joined(word, kept[at : at + _FLAT], neutral, decisive) for at in range(0, len(kept), _FLAT))
-        return _joined(word, groups, neutral, decisive)
-    return f"({f' {word} '.join(kept)})"
-
-
-def both(*parts: str) -> str:
-    return _joined("AND", parts, TRUE, FALSE)
-
-
-def either(*parts: str) -> str:
-    return _joined("OR", parts, FALSE, TRUE)
-
-
-def negation(part: str) -> str:
-    return {TRUE: FALSE, FALSE: TRUE}.get(part, f"(NOT {part})")
-
-
-def first_of(*branches: tuple[str, str]) -> str:
-    """The value of the first branch whose condition is true, or NULL."""
-    text = ""
-    for condition, value in branches:
-        if condition == TRUE:
-            return f"CASE{text} ELSE {value} END" if text else value
-        text += f" WHEN {condition} THEN {value}" * (condition != FALSE)
-    return f"CASE{text} END" if text else f"CASE WHEN FALSE THEN {branches[0][1]} END"
-
-
-def only_if(condition: str, value: str) -> str:
-    return first_of((condition, value))
-
-
-def _indented(text: str) -> str:
-    return text.replace(_BREAK, _BREAK + "  ")
-
-
-def lines(parts: Iterable[str], separator: str = "") -> str:
-    """Each part on an indented line of its own."""
-    return _indented(separator.join(_BREAK + part for part in parts))
-
-
-def case(branches: Iterable[str], subject: str = "") -> str:
-    return f"CASE{subject and ' ' + subject}{lines(branches)}{_BREAK}END"
-
-
-def _select(columns: Iterable[str], *clauses: str) -> str:
-    return "SELECT" + lines(columns, ",") + "".join(_BREAK + clause for clause in clauses if clause)
+class Column(NamedTuple):
+    label: str
+    expression: str
+    note: str
+    """A comment to stand above it."""
+    needs: set[int]
+    is_reading: bool
+    depth: int
+    """How many SELECTs come before its own, among those that read or among those that apply the rules."""
 
 
 def _references(expression: str) -> set[int]:
     return set(map(int, _REFERENCE.findall(expression)))
 
 
-class _Column(NamedTuple):
-    label: str
-    expression: str
-    needs: set[int]
-    step: int
+def _select(columns: Iterable[str], *clauses: str) -> str:
+    return "SELECT" + lines(columns, ",") + "".join(BREAK + clause for clause in clauses if clause)
 
 
 class Steps:
+    """The columns that a query may come to need."""
+
     def __init__(self, dialect: Dialect) -> None:
         self.dialect = dialect
-        self._columns: list[_Column] = []
+        self.columns: list[Column] = []
         self._places: dict[str, int] = {}
+        self._causes: dict[Cause, int] = {}
 
-    def column(self, label: str, expression: str) -> str:
-        """A short expression that stands for this one, for use in several places."""
+    def _add(self, label: str, expression: str, note: str, is_reading: bool, after: Sequence[str]) -> str:
         if expression in (TRUE, FALSE) or _REFERENCE.fullmatch(expression):
             return expression
         if expression not in self._places:
-            self._places[expression] = len(self._columns)
             needs = _references(expression)
-            step = max((self._columns[at].step + 1 for at in needs), default=0)
-            self._columns.append(_Column(label, expression, needs, step))
+            earlier = [self.columns[place] for place in needs.union(*map(_references, after))]
+            depth = max((column.depth + 1 for column in earlier if column.is_reading == is_reading), default=0)
+            self._places[expression] = len(self.columns)
+            self.columns.append(Column(label, expression, note, needs, is_reading, depth))
         return f"\0<{self._places[expression]}>"
 
-    def _last_uses(self, results: Iterable[str]) -> tuple[dict[int, int], int]:
-        """For each column that the results need, the last step that reads it; and the number of steps."""
-        wanted = set().union(*map(_references, results))
-        steps = max((self._columns[at].step + 1 for at in wanted), default=1)
-        if steps > MOST_STEPS:
+    def read(self, label: str, expression: str) -> str:
+        """A column of the step that reads the cells. The result stands for it in other expressions."""
+        return self._add(label, expression, "", True, ())
+
+    def column(self, label: str, expression: str, note: str = "", after: Sequence[str] = ()) -> str:
+        """A column of the step that applies the rules. It comes later than those of `after`."""
+        return self._add(label, expression, note, False, after)
+
+    def gap(self, gap: Gap, name: str, expression: str) -> str:
+        """The same expression, with a mark that `causes_in` finds."""
+        if expression == FALSE:
+            return FALSE
+        return f"\0!{self._causes.setdefault((gap, name), len(self._causes))}!{expression}"
+
+    def needed_by(self, expressions: Iterable[str]) -> dict[int, Column]:
+        """The columns that these use, directly or through others, by their places."""
+        needed = set[int]().union(*map(_references, expressions))
+        for place in reversed(range(len(self.columns))):
+            if place in needed:
+                needed |= self.columns[place].needs
+        return {place: self.columns[place] for place in sorted(needed)}
+
+    def causes_in(self, expressions: Sequence[str]) -> list[Cause]:
+        """Why these may be NULL where the engine has a figure."""
+        texts = [*expressions, *(column.expression for column in self.needed_by(expressions).values())]
+        marked = {int(place) for text in texts for place in _GAP.findall(text)}
+        return [cause for cause, place in self._causes.items() if place in marked]
+
+    def query(self, results: Mapping[str, str], source: str, checks: Sequence[str] = ()) -> str:
+        """Every column of the source, and then the results under their names. `checks` are true of every row."""
+        return _GAP.sub("", _Layout(self, results).text(source, checks)).replace(BREAK, "\n")
+
+
+class _Layout:
+    """The columns that some results need, each in its SELECT and under its own name."""
+
+    def __init__(self, steps: Steps, results: Mapping[str, str]) -> None:
+        self.dialect = steps.dialect
+        self.results = {self._result_name(name): result for name, result in results.items()}
+        wanted = set[int]().union(*map(_references, results.values()))
+        self.columns = steps.needed_by(results.values())
+        self.aliases = self._aliases()
+
+        self.reading_count = max((column.depth + 1 for column in self.columns.values() if column.is_reading), default=0)
+        self.select_of = {
+            place: column.depth if column.is_reading else self.reading_count + column.depth
+            for place, column in self.columns.items()
+        }
+        self.count = max(self.select_of.values(), default=0) + 1
+        self.last_use = dict.fromkeys(wanted, self.count)
+        for place, column in self.columns.items():
+            for need in column.needs:
+                self.last_use[need] = max(self.last_use.get(need, 0), self.select_of[place])
+        if self.count > MOST_STEPS:
             raise InduceError(
-                f"SQL cannot express a chain of sub-goals and formulas that is {steps:,} steps deep; "
+                f"SQL cannot express a chain of sub-goals and formulas that is {self.count:,} steps deep; "
                 f"the limit is {MOST_STEPS}"
             )
-        last = dict.fromkeys(wanted, steps)
-        for at, column in reversed(list(enumerate(self._columns))):
-            for need in column.needs if at in last else ():
-                last[need] = max(last.get(need, 0), column.step)
-        return dict(sorted(last.items())), steps
 
-    def _aliases(self, places: Iterable[int]) -> dict[int, str]:
+    def _result_name(self, name: str) -> str:
+        return name if name == "predicted" else self.dialect.name(name)
+
+    def _aliases(self) -> dict[int, str]:
         aliases, taken = {}, {ROW, SOURCE}
-        for at in places:
-            stem = re.sub("[^A-Za-z0-9]", "_", self._columns[at].label[:40]) or "_"
-            alias = next(it for it in chain([stem], (f"{stem}_{n}" for n in count(2))) if it.lower() not in taken)
+        for place, column in self.columns.items():
+            alias = stem = re.sub("[^A-Za-z0-9 ]", "_", column.label[:LONGEST_LABEL]).strip() or "_"
+            copies = 1
+            while alias.lower() in taken:
+                copies += 1
+                alias = f"{stem} {copies}"
             taken.add(alias.lower())
-            aliases[at] = self.dialect.name(alias)
+            aliases[place] = self.dialect.name(alias)
         return aliases
 
-    def _query(self, results: list[str], source: str, row: str = "") -> str:
-        """`row` packs the user's row, if that is to be carried along and given back."""
-        last, steps = self._last_uses(results)
-        aliases, parts = self._aliases(last), []
-        for step in range(steps):
-            carried = [ROW] * bool(row) + [aliases[at] for at in last if self._columns[at].step < step < last[at]]
-            columns = [", ".join(carried) if step else f"{row} AS {ROW}"] if carried else []
-            columns += [
-                f"{self._columns[at].expression} AS {aliases[at]}" for at in last if self._columns[at].step == step
-            ]
-            select = _select(columns or ["1"], f"FROM induce_step_{step - 1}" if step else source, self.dialect.fence)
-            parts.append(f"induce_step_{step} AS ({lines([select])}{_BREAK})")
-        final = _select([self.dialect.unpacked_row] * bool(row) + results, f"FROM induce_step_{steps - 1}")
-        return _REFERENCE.sub(lambda found: aliases[int(found[1])], f"WITH {', '.join(parts)}{_BREAK}{final}")
+    def _name_of(self, select: int) -> str:
+        if select < self.reading_count:
+            return f"induce_cells_{select + 1}"
+        return f"induce_rules_{select - self.reading_count + 1}"
 
-    def query(self, results: Mapping[str, str], source: str) -> str:
-        """Every column of the source, and then the results under their names."""
-        dialect, source = self.dialect, f"FROM {source} AS {SOURCE}"
-        names = [name if name == "predicted" else dialect.name(name) for name in results]
-        if dialect.renames_duplicates:
-            # A view would give the table's own column of that name. This makes the name ambiguous, which is an error.
-            probe = ", ".join(f"NULL AS {name}" for name in names)
-            source += (
-                f", (SELECT {probe}) AS induce_new_columns{_BREAK}WHERE {both(*(f'{it} IS NULL' for it in names))}"
+    def _columns_of(self, select: int) -> list[str]:
+        carried = [
+            self.aliases[place] for place in self.columns if self.select_of[place] < select < self.last_use[place]
+        ]
+        if self.dialect.packed_row:
+            carried.insert(0, ROW if select else f"{self.dialect.packed_row} AS {ROW}")
+        new = []
+        for place, column in self.columns.items():
+            if self.select_of[place] == select:
+                note = f"-- {column.note}{BREAK}" if column.note else ""
+                new.append(f"{note}{column.expression} AS {self.aliases[place]}")
+        if len(carried) + len(new) > MOST_COLUMNS:
+            raise InduceError(
+                f"SQL cannot express rules that need {len(carried) + len(new):,} columns at one time; "
+                f"the limit is {MOST_COLUMNS:,}"
             )
-        named = zip(names, results.values(), strict=True)
-        if dialect.packed_row:
-            text = self._query([f"{result} AS {name}" for name, result in named], source, dialect.packed_row)
-        else:
-            # SQLite has no type for a whole row, so the steps run beside the row instead of carrying it.
-            columns = [f"({lines([self._query([result], '')])}{_BREAK}) AS {name}" for name, result in named]
-            text = _select([f"{SOURCE}.*", *columns], source)
-        return text.replace(_BREAK, "\n")
+        starts = range(0, len(carried), CARRIED_ON_A_LINE)
+        return [*(", ".join(carried[start : start + CARRIED_ON_A_LINE]) for start in starts), *new] or ["1"]
+
+    def _chain(self, source: str, final: Sequence[str]) -> str:
+        parts = []
+        for select in range(self.count):
+            heading: tuple[str, ...] = ()
+            if select in (0, self.reading_count):
+                heading = ("", *(_RULES if select == self.reading_count else _READING))
+            origin = f"FROM {self._name_of(select - 1)}" if select else source
+            body = lines([_select(self._columns_of(select), origin, self.dialect.fence)])
+            parts.append(BREAK.join(["", *heading, f"{self._name_of(select)} AS ({body}{BREAK})"]))
+        last = _select(final, f"FROM {self._name_of(self.count - 1)}")
+        text = BREAK.join([f"WITH{','.join(parts)}", "", _RESULTS, last])
+        return _REFERENCE.sub(lambda found: self.aliases[int(found[1])], text)
+
+    def text(self, source: str, checks: Sequence[str]) -> str:
+        tables = [f"{source} AS {SOURCE}"]
+        if self.dialect.renames_duplicates:
+            # A view would give the table's own column of that name. This makes the name ambiguous, which is an error.
+            tables.append(f"(SELECT {', '.join(f'NULL AS {name}' for name in self.results)}) AS induce_new_columns")
+            checks = [*checks, *(f"{name} IS NULL" for name in self.results)]
+        where = f"WHERE {both(*checks)}" if checks else ""
+        if not self.dialect.packed_row:
+            return self._beside_the_row(tables, where)
+        origin = BREAK.join(filter(None, [f"FROM {', '.join(tables)}", where]))
+        return self._chain(origin, [self.dialect.unpacked_row, *self.dialect.sealed(self.results)])
+
+    def _beside_the_row(self, tables: list[str], where: str) -> str:
+        """SQLite has no type for a whole row, so the steps run beside each row and hand their results back as JSON."""
+        packed, unpacked = [], []
+        for place, (name, result) in enumerate(self.results.items()):
+            # JSON would keep only 15 digits of a number, where quote keeps them all.
+            packed.append(f"CASE WHEN typeof({result}) = 'real' THEN json(quote({result})) ELSE {result} END")
+            unpacked.append(f"json_extract(induce_results.value, '$[{place}]') AS {name}")
+        chain = self._chain("", [f"json_array(json_array({lines(packed, ',')}{BREAK}))"])
+        beside = f"json_each(({lines([chain])}{BREAK})) AS induce_results"
+        return _select([f"{SOURCE}.*", *unpacked], f"FROM {', '.join([*tables, beside])}", where)
