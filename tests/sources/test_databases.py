@@ -126,6 +126,17 @@ def test_a_query_with_weights_and_a_number_to_estimate(place, loans, has_exact_e
     has_exact_evidence(rules, loans.filter(pl.col("owner") == 1).with_columns(w=pl.col("age") % 3), "w")
 
 
+def test_a_type_that_sql_would_read_otherwise_is_counted_by_the_engine(place, loans, has_exact_evidence):
+    if place.kind != "postgresql":
+        pytest.skip("only PostgreSQL has inet")
+    hosts = {"north": "10.0.0.1", "south": "10.0.0.2", "east": "10.0.0.3", "abroad": "10.0.0.4"}
+    host = " ".join(f"WHEN '{region}' THEN '{address}'" for region, address in hosts.items())
+    query = f"SELECT income, age, CAST(CASE region {host} END AS inet) AS region, verdict FROM loans"
+    rules = api.build(place.address, reading=api.ReadOptions(query=query))
+    assert "region" in rules.kb.attributes
+    has_exact_evidence(rules, loans.with_columns(pl.col("region").replace(hosts)))
+
+
 def test_names_stay_names(place, loans, has_exact_evidence):
     rules = api.build(place.address, reading=api.ReadOptions(table=place.odd_table, ignore=("limit",)))
     has_exact_evidence(rules, loans.rename({"region": ODD_COLUMN}))

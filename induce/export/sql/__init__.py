@@ -5,7 +5,7 @@ The modules follow those of the reference, but what they work out is the text of
     reading, facts, conditions, arithmetic       from cells to the truth of a condition
     rule_lists, first_match, weights, sums, ...  one attribute's rules
     spaces, reachability, search                 what stands in for the engine's search over unknown values
-    scenarios, outcomes, and the three *_goals   from sub-goals to the results
+    scenarios, outcomes, *_goals, risks          from sub-goals to the results
     expressions, steps, dialects, gaps           the text of the query
 """
 

@@ -1,14 +1,10 @@
 """The outcome of a goal that is one of some classes."""
 
-import math
 from functools import cached_property
-from itertools import product
 
-from induce.engine.program import Formula, Rule, point_in, seconds_a_unit
+from induce.engine.program import Formula, Rule, point_in
 from induce.engine.reference.arithmetic import slack
 from induce.engine.reference.outcomes import TIE_DECIMALS
-from induce.engine.reference.risks import MOST_VARIED, PROBABILITY, THREE_POINTS
-from induce.export.sql.arithmetic import Arithmetic
 from induce.export.sql.conditions import Knowledge
 from induce.export.sql.expressions import (
     FALSE,
@@ -21,10 +17,10 @@ from induce.export.sql.expressions import (
     only_if,
     or_else,
 )
-from induce.export.sql.facts import among, clipped
+from induce.export.sql.facts import among
 from induce.export.sql.first_match import Chosen
-from induce.export.sql.gaps import Gap
 from induce.export.sql.outcomes import Outcome, OverScenarios
+from induce.export.sql.risks import is_logistic, mean_risk, stated_risk
 from induce.export.sql.scenarios import Run, Scenario
 from induce.export.sql.weights import Weights
 
@@ -32,50 +28,10 @@ CUT_ERROR = 4e-16
 """A mean of equal risks may differ from them by this share, and must still be on their side of the cut."""
 
 
-def _is_logistic(formula: Formula) -> bool:
-    """Whether it is `1 / (1 + exp(...))`, as a card's is. That is always a probability."""
-    match formula.tree:
-        case ("/", 1, ("+", 1, ("exp", _))):
-            return True
-    return False
-
-
-def stated_risk(formula: Formula, known: Knowledge) -> str:
-    value = Arithmetic(known.steps, "risk").value(formula.tree, known.number)
-    return known.steps.column("risk by formula", value)
-
-
-def mean_risk(formula: Formula, known: Knowledge) -> str:
-    """The mean of the risk over what the guesses that it names may really be."""
-    steps, double = known.steps, known.dialect.double
-    at_means = steps.column("risk at means", clipped(known.dialect, stated_risk(formula, known), PROBABILITY))
-    variances = {name: known.facts[name].variance for name in formula.names if known.facts[name].variance}
-    if not variances:
-        return at_means
-    is_varied = steps.column("risk is varied", either(*(f"{variance} > 0" for variance in variances.values())))
-    if len(variances) > MOST_VARIED:
-        for name in variances:
-            is_varied = steps.gap(Gap.GUESSES_IN_RISK, name, is_varied)
-        return only_if(negation(is_varied), at_means)
-    terms = []
-    for points in product(THREE_POINTS, repeat=len(variances)):
-        numbers = {name: known.number(name) for name in formula.names}
-        for (name, variance), (deviations, _) in zip(variances.items(), points, strict=True):
-            if deviations:
-                deviation = f"sqrt({variance}) / {seconds_a_unit(known.program.attributes[name])}"
-                moved = only_if(is_varied, f"{numbers[name]} + {double(deviations)} * {deviation}")
-                numbers[name] = steps.column(f"{name} {'above' if deviations > 0 else 'below'} its mean", moved)
-        risk = Arithmetic(steps, "risk").value(formula.tree, numbers.__getitem__)
-        terms.append(f"{double(math.prod(weight for _, weight in points))} * COALESCE({risk}, {at_means})")
-    note = "Where a total is a guess: the mean risk over three points that stand for what it may really be."
-    mean = steps.column("mean risk", only_if(both(is_varied, f"{at_means} IS NOT NULL"), added(terms)), note)
-    return steps.column("risk", f"COALESCE({clipped(known.dialect, mean, PROBABILITY)}, {at_means})")
-
-
 class ClassGoal(OverScenarios[Chosen]):
     def __init__(self, run: Run, top: Chosen) -> None:
         super().__init__(run, top)
-        self.weights = {result: Weights(result) for _, result in [*self.scenarios, (None, top)]}
+        self.weights = {result: Weights(result) for result in self.results}
         self.formula = self.stage.risk.formula if self.stage.risk else None
         self.rests_on_candidates = not run.goal.uncertain and self.formula is None
         """Whether the outcome follows from the goal's own candidates alone."""
@@ -114,9 +70,8 @@ class ClassGoal(OverScenarios[Chosen]):
 
     def _strongest(self, figures: dict[str, str], is_wanted: str) -> str:
         """The class with the largest figure. A tie goes to the earlier rule's."""
-        in_order = [
-            value for value in dict.fromkeys([*(rule.value for rule in self.top.rules), *figures]) if value in figures
-        ]
+        concluded = [rule.value for rule in self.top.rules if rule.value in figures]
+        in_order = list(dict.fromkeys([*concluded, *figures]))
         strengths = {value: f"round({figures[value]} * 1e{TIE_DECIMALS})" for value in in_order}
         if len(in_order) == 1:
             return only_if(f"{strengths[in_order[0]]} IS NOT NULL", self.dialect.literal(in_order[0]))
@@ -127,29 +82,34 @@ class ClassGoal(OverScenarios[Chosen]):
     def _by_class(self, value: str, figures: dict[str, str]) -> str:
         return case([f"WHEN {self.dialect.literal(name)} THEN {figure}" for name, figure in figures.items()], value)
 
+    def _likeliest(self, figures: dict[str, str], is_wanted: str) -> str:
+        """The strongest class, unless the rules conclude a risk by a cut of their own."""
+        risk = self.stage.risk
+        if risk is None or risk.cut is None or len(figures) == 1:
+            return self._strongest(figures, is_wanted)
+        # A cut is either some rule's risk, or just above one.
+        is_a_rules_risk = any(rule.probabilities.get(risk.value) == risk.cut for rule in self.top.rules)
+        cut = self.dialect.double(risk.cut * (1 - CUT_ERROR if is_a_rules_risk else 1 + CUT_ERROR))
+        others = {value: figure for value, figure in figures.items() if value != risk.value}
+        reaches_cut = f"{figures[risk.value]} >= {cut}"
+        return choice(reaches_cut, self.dialect.literal(risk.value), self._strongest(others, is_wanted))
+
     @cached_property
     def _guess(self) -> str | None:
-        """The likeliest class, unless the rules conclude a risk by a cut of their own. None if there is never one."""
-        top, risk, classes = self.top, self.stage.risk, self.stage.classes
+        """Where no conclusion is certain, the one that the evidence points to. None if there is never one."""
+        top, classes = self.top, self.stage.classes
         is_open = self.weights[top].can_guess if self.rests_on_candidates else top.is_unsettled
-        is_wanted = top.column("needs a guess at", both(is_open, negation(top.is_inexact)))
+        is_wanted = top.column("needs a guess at", both(is_open, negation(top.is_misjudged)))
         if is_wanted == FALSE or not (self.run.goal.uncertain or self.stage.has_evidence):
             return None
         if self.rests_on_candidates:
             figures = {value: self._mixed_probability(value) for value in classes}
         else:
             figures = {value: self._vote(value) if self.formula else self._probability(value) for value in classes}
-        if risk and risk.cut is not None and len(classes) > 1:
-            others = {value: figure for value, figure in figures.items() if value != risk.value}
-            # A cut just above some rule's risk must stay above it.
-            is_a_rules_risk = any(rule.probabilities.get(risk.value) == risk.cut for rule in top.rules)
-            cut = self.dialect.double(risk.cut * (1 - CUT_ERROR if is_a_rules_risk else 1 + CUT_ERROR))
-            guess = choice(
-                f"{figures[risk.value]} >= {cut}", self.dialect.literal(risk.value), self._strongest(others, is_wanted)
-            )
-        else:
-            guess = self._strongest(figures, is_wanted)
+        guess = self._likeliest(figures, is_wanted)
         guess = top.column("guessed", only_if(is_wanted, guess), "Where no conclusion is certain: the likeliest.")
+        # If the guess is the leader, then that is the value whether or not it is certain.
+        guess = only_if(either(negation(top.may_be_certain), f"{guess} = {top.leader}"), guess)
         if self.rests_on_candidates:
             return guess
         # Scenarios in which nothing is concluded must not outweigh the guess.
@@ -171,15 +131,14 @@ class ClassGoal(OverScenarios[Chosen]):
 
     def _may_be_impossible(self, formula: Formula) -> str:
         """Whether a Risk formula gives no probability in some scenario, or may do for all that the query knows."""
-        names_evidence = any(name in self.run.goal.uncertain for name in formula.names)
-        if _is_logistic(formula):
+        if is_logistic(formula):
             return FALSE
 
         def is_impossible(known: Knowledge) -> str:
             is_beyond = f"abs({stated_risk(formula, known)} - 0.5) > {self.dialect.double(0.5 + slack(1))}"
             return or_else(is_beyond, known.is_doubted(formula.names))
 
-        if not names_evidence:
+        if not any(name in self.run.goal.uncertain for name in formula.names):
             return is_impossible(self.top.known)
         is_lost = f"{self.mean('whole chance for', lambda result: '1')} IS NULL"
         return either(is_lost, self.in_any(lambda scenario, result: is_impossible(result.known)))
@@ -200,13 +159,13 @@ class ClassGoal(OverScenarios[Chosen]):
 
     def outcome(self) -> Outcome:
         top = self.top
-        value = (
-            top.certain if self._guess is None else top.column("value of", f"COALESCE({top.certain}, {self._guess})")
-        )
+        value = top.certain
+        if self._guess is not None:
+            value = top.column("value of", f"COALESCE({value}, {self._guess})")
         is_void = either(self._is_refused(value), self._may_be_impossible(self.formula) if self.formula else FALSE)
         stands = negation(top.column("is void", is_void))
         value = top.column("predicted", only_if(stands, value))
-        is_concluded = f"{value} IS NOT NULL"
+        is_concluded = both(f"{value} IS NOT NULL", negation(top.may_be_certain))
 
         def is_unmeasured(scenario: Scenario, result: Chosen) -> str:
             return either(scenario.is_unmeasured, self.weights[result].is_unmeasured)

@@ -9,6 +9,7 @@ from induce.export.sql.arithmetic import Arithmetic
 from induce.export.sql.expressions import (
     FALSE,
     TRUE,
+    Branch,
     both,
     choice,
     either,
@@ -41,24 +42,25 @@ class Knowledge:
     def locator(self, name: str) -> Locator:
         return Locator(self.dialect, self.program.attributes[name], self.facts[name])
 
-    def _in_units(self, name: str, number: str) -> str:
+    def in_units(self, name: str, number: str) -> str:
         unit = seconds_a_unit(self.program.attributes[name])
         return number if unit == 1 else f"({number} / {unit})"
 
     def number(self, name: str) -> str:
         """In the units of a formula."""
-        return self._in_units(name, self.facts[name].value)
+        return self.in_units(name, self.facts[name].value)
 
     def ends(self, name: str) -> Ends:
         """The least and the most that a number can be, in the units of a formula."""
         fact, limits = self.facts[name], self.program.attributes[name].while_unknown
-        ends = [fact.value, fact.value]
-        for side in 0, 1:
-            if limits and math.isfinite(limits[side]):
-                ends[side] = f"COALESCE({fact.value}, {self.dialect.double(limits[side])})"
-            elif fact.ends:
-                ends[side] = choice(fact.is_narrowed, fact.ends[side], fact.value)
-        return Ends(self._in_units(name, ends[0]), self._in_units(name, ends[1]))
+        low = high = fact.value
+        if fact.ends:
+            low, high = (choice(fact.is_narrowed, end, fact.value) for end in fact.ends)
+        if limits and math.isfinite(limits.low):
+            low = f"COALESCE({fact.value}, {self.dialect.double(limits.low)})"
+        if limits and math.isfinite(limits.high):
+            high = f"COALESCE({fact.value}, {self.dialect.double(limits.high)})"
+        return Ends(self.in_units(name, low), self.in_units(name, high))
 
     def number_by(self, rule: Rule, attribute: Attribute) -> str:
         """What a rule gives or adds to its attribute. A date or a time is in whole seconds."""
@@ -77,19 +79,13 @@ class Knowledge:
 
     def may_have_range(self, formula: Formula | None) -> str:
         """Whether the engine may know a range for a formula, though some of its names have no value here."""
-        bounded, has_ends = {}, []
+        is_only_bounded, has_ends = [], []
         for name in formula.names if formula else ():
             fact = self.facts[name]
-            is_bounded = TRUE if self.program.attributes[name].while_unknown else FALSE
-            if fact.ends:
-                is_bounded = fact.is_narrowed
-            if is_bounded != FALSE:
-                bounded[name] = both(fact.is_open, is_bounded)
+            is_bounded = fact.is_narrowed if fact.ends else flag_of(bool(self.program.attributes[name].while_unknown))
+            is_only_bounded.append(self.steps.gap(Gap.RANGE, name, both(fact.is_open, is_bounded)))
             has_ends.append(either(f"{fact.value} IS NOT NULL", is_bounded))
-        flags = []
-        for name, is_only_bounded in bounded.items():
-            flags.append(self.steps.gap(Gap.RANGE, name, is_only_bounded))
-        return both(either(*flags), *has_ends)
+        return both(either(*is_only_bounded), *has_ends)
 
     def admitted(self, attribute: Attribute, number: str) -> str:
         """A calculated number within its Clip, or NULL outside its Range or Values."""
@@ -140,8 +136,8 @@ class Knowledge:
         compare = among if test.op == "is" else not_among
         return compare(self.dialect, fact.value, listed, Kind(attribute.kind))
 
-    def _without_value(self, test: Test) -> str | None:
-        """The truth of a test where its attribute has no value here. None if it is then always undecided."""
+    def _without_value(self, test: Test) -> list[Branch]:
+        """The ways in which a test is decided though its attribute has no value here."""
         fact = self.facts[test.attribute]
         branches = [(fact.is_absent, flag_of(test.if_no_value))]
         if test.if_blank is not None:
@@ -150,18 +146,21 @@ class Knowledge:
             branches.append((is_sure, flag_of(test.if_blank)))
         if test.if_unknown is None and fact.is_narrowed != FALSE:
             regions = regions_in(test.regions) | (1 << NO_VALUE if test.if_no_value else 0)
-            branches.append((fact.is_narrowed, self.locator(test.attribute).narrowed_within(regions)))
-        return None if all(condition == FALSE for condition, _ in branches) else first_of(*branches)
+            truth = self.locator(test.attribute).narrowed_within(regions)
+            if fact.ends:
+                truth = self.steps.column(f"{test.attribute} passes by its range", truth)
+            branches.append((fact.is_narrowed, truth))
+        return [(condition, truth) for condition, truth in branches if condition != FALSE]
 
     def _by_regions(self, test: Test) -> str:
         fact = self.facts[test.attribute]
         if fact.region is not None:
             return flag_of(has(regions_in(test.regions), fact.region))
         otherwise = self._without_value(test)
-        if test.op in ("is ?", "is not ?") and otherwise is not None:
-            return choice(f"{fact.value} IS NULL", otherwise, flag_of(test.op == "is not ?"))
+        if test.op in ("is ?", "is not ?"):
+            return first_of((f"{fact.value} IS NOT NULL", flag_of(test.op == "is not ?")), *otherwise)
         written = self._as_written(test)
-        return written if otherwise is None else f"COALESCE({written}, {otherwise})"
+        return f"COALESCE({written}, {first_of(*otherwise)})" if otherwise else written
 
     def _membership(self, test: Test) -> str:
         members = self.facts[test.attribute].members
@@ -193,7 +192,7 @@ class Knowledge:
         truth = at_worst if at_worst == at_best else first_of((at_worst, TRUE), (negation(at_best), FALSE))
         truth = choice(fact.is_absent, FALSE, truth)
         if test.if_blank is not None:
-            truth = either(truth, choice(f"{fact.value} IS NULL", self._without_value(test) or "NULL", FALSE))
+            truth = either(truth, first_of((f"{fact.value} IS NOT NULL", FALSE), *self._without_value(test)))
         return self.steps.column(test.text, truth)
 
     def touches(self, axis: Axis, points: Points) -> str:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from induce.engine.program import Attribute, Rule, accuracy_of
 from induce.export.sql.conditions import Knowledge
-from induce.export.sql.expressions import FALSE, both, either, only_if
+from induce.export.sql.expressions import FALSE, both, either, negation, only_if
 from induce.export.sql.gaps import Gap
 from induce.export.sql.weights import Weights
 
@@ -40,7 +40,7 @@ def estimate_of(weights: Weights) -> Estimate:
         return Estimate(chosen.value, zero)
     mean = weights.mixed("mean", lambda rule: rule.constant or 0.0)
     square = weights.mixed("mean square of", lambda rule: (rule.constant or 0.0) * (rule.constant or 0.0))
-    is_guessed = both(weights.can_guess, f"{weights.count} > 1")
+    is_guessed = both(weights.can_guess, negation(chosen.may_be_certain), f"{weights.count} > 1")
     guess = held_to_range(chosen.known, chosen.attribute, chosen.column("guessed", only_if(is_guessed, mean)))
     variance = only_if(both(is_guessed, f"{square} > {mean} * {mean}"), f"{square} - {mean} * {mean}")
     return Estimate(

@@ -104,23 +104,35 @@ class Chosen(RuleList):
             return self.column("certain", by_holder)
         branches = [
             f"WHEN NOT {self.is_open} THEN {by_holder}",
-            f"WHEN NOT {self._has_rival} THEN {self._search.leader}",
+            f"WHEN NOT {self._has_rival} THEN {self.leader}",
         ]
         note = "The conclusion, if one rule decides, or if no way of filling in the unknowns reaches any other."
         return self.column("certain", case(branches), note)
 
     @cached_property
-    def is_inexact(self) -> str:
-        """Whether the row is open, and the engine may have other candidates, or find them certain."""
+    def is_misjudged(self) -> str:
+        """Whether the row is open, and the engine may have other candidates than the query."""
         flags = [self.known.is_inexact(self.rules)]
-        if self.reachability.unsettled:
-            flags.append(f"{self._has_rival} IS NULL")
         if self.reachability.pieces is None:
             # The covers are those of a value that may be anything.
             for subject in self.space.axes:
                 if isinstance(subject, str):
                     flags.append(self.steps.gap(Gap.OVERLAP, self.name, self.known.facts[subject].is_narrowed))
         return self.column("is inexact for", both(self.is_open, either(*flags)))
+
+    @cached_property
+    def may_be_certain(self) -> str:
+        """Whether the covers leave open if the leader is certain."""
+        return both(self.is_open, f"{self._has_rival} IS NULL") if self.reachability.unsettled else FALSE
+
+    @cached_property
+    def is_inexact(self) -> str:
+        """Whether the engine may, for either reason, know more of the row than the query does."""
+        return either(self.is_misjudged, self.may_be_certain)
+
+    @property
+    def leader(self) -> str:
+        return self._search.leader
 
     @cached_property
     def decider(self) -> str:
@@ -179,7 +191,8 @@ class Chosen(RuleList):
         return both(f"{self.value} IS NULL", either(*flags))
 
     def _calculated_fact(self) -> Fact:
-        is_doubted = either(self.steps.gap(Gap.OPEN_NUMBER, self.name, self.is_unsettled), self.formula_is_doubted)
+        is_open = self.steps.gap(Gap.OPEN_NUMBER, self.name, self.is_unsettled)
+        is_doubted = either(is_open, both(self.is_unsettled, self.is_inexact), self.formula_is_doubted)
         return Fact(self.value, is_absent=self.has_failed, is_doubted=is_doubted, is_calculated=TRUE)
 
     def _plain_fact(self) -> Fact:
@@ -206,7 +219,7 @@ class Chosen(RuleList):
         options = {region: flag for region, flag in may_be.items() if region is not None}
         is_absent = self.has_failed
         if self._search.may_be_live_in_vain:
-            none_may_hold = both(self.is_open, f"{self._search.leader} IS NULL", negation(self.is_inexact))
+            none_may_hold = both(self.is_open, f"{self.leader} IS NULL", negation(self.is_inexact))
             is_absent, is_narrowed = either(is_absent, none_may_hold), both(is_narrowed, negation(none_may_hold))
         return Fact(self.value, is_absent=is_absent, is_doubted=is_doubted, is_narrowed=is_narrowed, options=options)
 

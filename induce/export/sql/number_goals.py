@@ -39,7 +39,7 @@ class NumberGoal(OverScenarios[Chosen | Summed]):
     def __init__(self, run: Run, top: Chosen | Summed) -> None:
         super().__init__(run, top)
         self.arithmetic = Arithmetic(self.steps, top.name)
-        self._figures = {result: _figures_of(result) for _, result in [*self.scenarios, (None, top)]}
+        self._figures = {result: _figures_of(result) for result in self.results}
         self.own = self._figures[top]
 
     def _mean_where_given(self, label: str, figure: Callable[[Figures], str]) -> str:

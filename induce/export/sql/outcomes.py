@@ -37,10 +37,12 @@ class OverScenarios(Generic[Top]):
         self.run, self.top, self.steps, self.dialect = run, top, run.steps, run.steps.dialect
         self.stage, self.attribute = top.stage, top.attribute
         self.scenarios = cast("list[tuple[Scenario, Top]]", run.in_scenarios or [])
+        self.results = [top, *(result for _, result in self.scenarios)]
+        """What the goal's rules make of the row as it is stated, and in each scenario."""
 
     def mean(self, label: str, figure: Callable[[Top], str]) -> str:
         """The sum of the scenarios' figures by their chances. NULL if one that can be has none."""
-        if not self.scenarios:
+        if self.run.in_scenarios is None:
             return self.steps.gap(Gap.SCENARIOS, self.stage.name, self.dialect.double(math.nan))
         terms = []
         for scenario, result in self.scenarios:
@@ -48,7 +50,7 @@ class OverScenarios(Generic[Top]):
                 terms.append(self.dialect.as_double(figure(result)))
             else:
                 terms.append(choice(f"{scenario.chance} = 0", "0", f"{scenario.chance} * {figure(result)}"))
-        return self.top.column(label, added(terms))
+        return self.top.column(label, added(terms or [self.dialect.double(0)]))
 
     def in_any(self, flag: Callable[[Scenario, Top], str]) -> str:
         """Whether something is so in a scenario that can be."""

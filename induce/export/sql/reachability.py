@@ -8,6 +8,9 @@ There are two ways to say it, and each is short where the other is long.
   ways in which it may hold are taken by earlier rules. After `x < 5` and `x >= 5 and y is p`, a row with x blank and
   y = p can reach nothing else. It is enough to find the covers by rules that agree among themselves and not with it,
   as any other cover leaves the row with two conclusions anyway.
+
+Covers can be too many as well. search.py then tries a fixed sample of ways to fill in the unknowns, which can prove a
+guess but not a certainty.
 """
 
 from collections.abc import Iterator, Sequence
@@ -43,7 +46,7 @@ class Rival(NamedTuple):
 
 
 class _TooMany(Exception):
-    pass
+    """A search for covers has used up what it is allowed."""
 
 
 def _dividing_test(space: Space, box: Box, rules: Sequence[Rule]) -> tuple[Subject, Points]:
@@ -133,17 +136,20 @@ class _CoverSearch:
     def _lies_within(self, inner: Box, outer: Box) -> bool:
         return all(subject in inner and not inner[subject] & ~points for subject, points in outer.items())
 
-    def add(self, box: Box) -> None:
+    def add(self, box: Box) -> bool:
+        """Whether it adds anything. If so, it is now the last of the boxes."""
         narrower: Box = {}
         for subject, points in box.items():
             wanted = self.space.side(self.target, subject)
             if not points & wanted:
-                return
+                return False
             if wanted & ~points:
                 narrower[subject] = points & wanted
-        if not any(self._lies_within(narrower, other) for other in self.boxes):
-            self.boxes = [other for other in self.boxes if not self._lies_within(other, narrower)]
-            self.boxes.append(narrower)
+        if any(self._lies_within(narrower, other) for other in self.boxes):
+            return False
+        self.boxes = [other for other in self.boxes if not self._lies_within(other, narrower)]
+        self.boxes.append(narrower)
+        return True
 
     def _consensuses(self, subject: Subject, needed: Points, parts: list[Box], so_far: Box) -> Iterator[Box]:
         """`so_far` is the consensus of the parts already chosen. Each way to take the rest of `needed` gives a box."""
@@ -186,9 +192,8 @@ def _covers(space: Space, target: Box, earlier: Sequence[Rule]) -> list[Box]:
     search = _CoverSearch(space, target)
     needless = []
     for rule in earlier:
-        before = search.boxes
-        search.add(space.boxes[rule.position])
-        if search.boxes is not before and _covers_only_by_holding(space, rule, target):
+        is_new = search.add(space.boxes[rule.position])
+        if is_new and _covers_only_by_holding(space, rule, target):
             needless.append(search.boxes[-1])
     for subject, axis in space.axes.items():
         search.combine_over(subject, axis)

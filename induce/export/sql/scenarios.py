@@ -13,7 +13,7 @@ from induce.engine.program import Goal, Program, Stage
 from induce.export.sql.collecting import Collected
 from induce.export.sql.conditions import Knowledge
 from induce.export.sql.estimates import Estimate, accuracy, estimate_of, is_beyond_the_query
-from induce.export.sql.expressions import FALSE, both, choice, either, negation, only_if, or_else
+from induce.export.sql.expressions import FALSE, TRUE, both, choice, either, negation, only_if, or_else
 from induce.export.sql.facts import Fact
 from induce.export.sql.first_match import Chosen, named_fact
 from induce.export.sql.gaps import MOST_SCENARIOS
@@ -60,6 +60,8 @@ def _going_on_with(result: Chosen | Summed, estimate: Estimate) -> Fact:
     fact = result.fact
     if not result.stage.passes_guesses or estimate.number == result.value:
         return fact
+    if isinstance(result, Summed) and result.is_always_guessed:
+        return Fact(estimate.number, is_calculated=TRUE, variance=estimate.variance)
     is_guessed = result.column("has guess for", both(f"{result.value} IS NULL", f"{estimate.number} IS NOT NULL"))
     guess = estimate.number
     if result.attribute.closed or isinstance(result, Chosen):

@@ -2,6 +2,7 @@
 
 import random
 from functools import cached_property
+from itertools import groupby
 
 from induce.engine.program import Rule, Subject
 from induce.export.sql.expressions import FALSE, TRUE, both, case, either, only_if, runs_of
@@ -120,13 +121,10 @@ class Search:
         return f"{masks[0]} <> {EVERY_TRIAL}"
 
     def _by_pieces(self) -> list[str]:
-        boxes: dict[int, list[Box]] = {}
-        for rule, box in self.reachability.pieces or ():
-            boxes.setdefault(-1 if rule is None else rule.position, []).append(box)
-        return [
-            self._branch(self.rules[position] if position >= 0 else None, self.touches_any(own), TRUE)
-            for position, own in boxes.items()
-        ]
+        branches = []
+        for rule, pieces in groupby(self.reachability.pieces or (), key=lambda piece: piece.rule):
+            branches.append(self._branch(rule, self.touches_any([piece.box for piece in pieces]), TRUE))
+        return branches
 
     def _by_covers(self) -> list[str]:
         sure, unsure = [], []

@@ -13,7 +13,7 @@ from induce.export.sql.dialects import ROW, SOURCE, Dialect
 from induce.export.sql.expressions import BREAK, FALSE, TRUE, both, lines
 from induce.export.sql.gaps import Cause, Gap
 
-MOST_STEPS = 95
+MOST_STEPS = 91
 """Spark gives up analysing a query with many more SELECTs."""
 MOST_COLUMNS = 1600
 """In one SELECT. PostgreSQL allows 1,664, and SQLite 2,000."""

@@ -27,6 +27,7 @@ from induce.export.sql.rule_lists import RuleList
 from induce.export.sql.spaces import Points, Space
 
 LOW, HIGH = 0, 1
+"""The two sides of a range."""
 
 
 class Summed(RuleList):
@@ -94,7 +95,10 @@ class Summed(RuleList):
         clip = self.attribute.clip
         if clip is None:
             return end
-        return self.column(label, f"COALESCE({clipped(self.dialect, end, clip)}, {self._finite(clip[side])})")
+        return self.column(
+            label,
+            f"COALESCE({clipped(self.dialect, end, clip)}, {self._finite(clip.high if side == HIGH else clip.low)})",
+        )
 
     def _finite(self, number: float) -> str:
         return self.dialect.double(number if math.isfinite(number) else math.nan)
@@ -106,8 +110,9 @@ class Summed(RuleList):
     @cached_property
     def _stated(self) -> str:
         """The one number that the terms come to, whether or not the attribute can be that."""
+        plain_total = self._plain_total
         low, high = self.ends
-        return self.column("", f"COALESCE({self._plain_total}, {only_if(f'{low} = {high}', low)})")
+        return self.column("", f"COALESCE({plain_total}, {only_if(f'{low} = {high}', low)})")
 
     @cached_property
     def value(self) -> str:
@@ -215,6 +220,12 @@ class Summed(RuleList):
             "estimate of", f"COALESCE({self.value}, {held_to_range(self.known, self.attribute, guess)})"
         )
         return Estimate(number, f"COALESCE({variance}, {zero})")
+
+    @property
+    def is_always_guessed(self) -> bool:
+        """Whether there is evidence for whatever may be unknown, as in a learned sum, and any guess can stand."""
+        has_figures = all(rule.evidence and (rule.constant is not None or rule.mean is not None) for rule in self.rules)
+        return has_figures and not self.attribute.range and not self.attribute.closed
 
     @cached_property
     def is_unmeasured(self) -> str:

@@ -1,11 +1,24 @@
 """The chance that each candidate is the rule that decides, and the means of the rules' figures by those chances."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from induce.engine.program import Rule, Subject
-from induce.export.sql.expressions import FALSE, TRUE, added, both, case, choice, either, is_undecided, only_if, or_else
+from induce.export.sql.expressions import (
+    FALSE,
+    TRUE,
+    added,
+    both,
+    case,
+    choice,
+    either,
+    is_undecided,
+    negation,
+    only_if,
+    or_else,
+)
 from induce.export.sql.first_match import Chosen
 
 NEXT_TO_NOTHING = 1e-100
@@ -19,7 +32,17 @@ Figure = Callable[[Rule], float]
 """Gives NaN for a rule that has no such figure."""
 
 
+class Weighed(NamedTuple):
+    rule: Rule
+    chance: str
+    """That it holds."""
+    weight: str
+    """That it is the first to hold. A leaf of a tree takes nothing from later rules."""
+
+
 class Weights:
+    """Those of one stage's candidates. They are worked out only in rows where some candidate is undecided."""
+
     def __init__(self, chosen: Chosen) -> None:
         self.chosen, self.steps, self.dialect = chosen, chosen.steps, chosen.dialect
         self.rules, self.known = chosen.rules, chosen.known
@@ -40,10 +63,10 @@ class Weights:
 
     @cached_property
     def _is_weighed(self) -> str:
-        """Whether the row's figures are a mixture, and one that the query can work out."""
+        """Whether the row's figures are a mixture. Where the leader `may_be_certain`, it is taken not to be."""
         chosen = self.chosen
         has_weights = either(f"{chosen.certain} IS NOT NULL", self._has_measured)
-        flag = both(chosen.is_open, has_weights, f"NOT {chosen.is_inexact}")
+        flag = both(chosen.is_open, has_weights, negation(chosen.is_misjudged))
         return chosen.column("is weighed for", FALSE if chosen.is_open == FALSE else flag)
 
     def _counts(self, rule: Rule) -> str:
@@ -86,65 +109,63 @@ class Weights:
             note = "Where rules are undecided: the chance that each holds, by the shares of past rows."
         return self.steps.column(f"chance of rule {rule.number}", chance, note, after)
 
-    def _weights_of(self, chances: Mapping[int, str], left: str) -> tuple[dict[int, str], str]:
-        """Each chance times what earlier rules leave, given what is `left` before these; and what is left after."""
-        weights: dict[int, str] = {}
-        before_block = [] if left == "1" else [left]
-        in_block: list[str] = []
-        blocks = list(before_block)
-        for position, chance in chances.items():
-            rule = self.rules[position]
-            weight = " * ".join([*before_block, *in_block, chance])
-            weights[position] = self.steps.column(f"weight of rule {rule.number}", weight)
+    def _weigh(self, rules: Sequence[Rule], left: str, after: Sequence[str]) -> tuple[list[Weighed], str]:
+        """These rules, given the chance that earlier ones have `left`; and what is left after them."""
+        found = []
+        blocks = [] if left == "1" else [left]
+        before_block, in_block = list(blocks), list[str]()
+        for rule in rules:
+            chance = self._chance(rule, after)
+            weight = self.steps.column(f"weight of rule {rule.number}", " * ".join([*before_block, *in_block, chance]))
+            found.append(Weighed(rule, chance, weight))
             if not rule.in_tree:
                 in_block.append(f"(1 - {chance})")
             if len(in_block) == RULES_IN_A_BLOCK:
                 blocks.append(self.steps.column(f"left by rules to {rule.number}", " * ".join(in_block)))
-                before_block, in_block = [self.steps.column(f"left after rule {rule.number}", " * ".join(blocks))], []
+                before_block = [self.steps.column(f"left after rule {rule.number}", " * ".join(blocks))]
+                in_block = []
         rest = " * ".join([*before_block, *in_block])
-        return weights, self.chosen.column("left for", rest) if rest else "1"
+        return found, self.chosen.column("left for", rest) if rest else "1"
 
     @cached_property
-    def _batches(self) -> list[tuple[dict[int, str], dict[int, str]]]:
-        """The chances and the weights, by position, of the rules that are weighed at one time."""
-        batches: list[tuple[dict[int, str], dict[int, str]]] = []
+    def _batches(self) -> list[list[Weighed]]:
+        """The rules that are weighed at one time."""
+        batches = []
         left, after = "1", list[str]()
         for start in range(0, len(self.rules), RULES_AT_ONCE):
-            chances = {rule.position: self._chance(rule, after) for rule in self.rules[start : start + RULES_AT_ONCE]}
-            weights, left = self._weights_of(chances, left)
-            batches.append((chances, weights))
-            after = [self.chosen.column("weight for", added(list(weights.values())))]
+            batch, left = self._weigh(self.rules[start : start + RULES_AT_ONCE], left, after)
+            batches.append(batch)
+            after = [self.chosen.column("weight for", added([weighed.weight for weighed in batch]))]
         return batches
 
-    def _sum(self, label: str, term: Callable[[Rule, str, str], str | None]) -> str:
-        """Over the rules, in a row that is weighed. `term` is given a rule, its chance and its weight."""
+    def _sum(self, label: str, term: Callable[[Weighed], str]) -> str:
+        """Over the rules, in a row that is weighed."""
         parts = []
-        for chances, weights in self._batches:
-            terms = [term(self.rules[position], chances[position], weights[position]) for position in chances]
-            kept = [text for text in terms if text is not None]
-            if kept:
-                parts.append(self.chosen.column(label, only_if(self._is_weighed, added(kept))))
+        for batch in self._batches:
+            terms = [text for text in map(term, batch) if text != "0"]
+            if terms:
+                parts.append(self.chosen.column(label, only_if(self._is_weighed, added(terms))))
         return added(parts) if parts else only_if(self._is_weighed, self.dialect.double(0))
 
     @cached_property
     def count(self) -> str:
         """How many candidates count, in a row that is weighed."""
-        return self._sum("candidates for", lambda rule, chance, weight: f"sign({chance})")
+        return self._sum("candidates for", lambda weighed: f"sign({weighed.chance})")
 
     @cached_property
     def _whole(self) -> str:
-        return self._sum("weight for", lambda rule, chance, weight: weight)
+        return self._sum("weight for", lambda weighed: weighed.weight)
 
     def mixed(self, label: str, figure: Figure) -> str:
         """The mean of a figure over the candidates, in a row that is weighed. NULL if one of them has none."""
 
-        def term(rule: Rule, chance: str, weight: str) -> str | None:
-            own = figure(rule)
+        def term(weighed: Weighed) -> str:
+            own = figure(weighed.rule)
             if math.isnan(own):
-                return only_if(f"{chance} = 0", "0")
+                return only_if(f"{weighed.chance} = 0", "0")
             if own == 0:
-                return None
-            return weight if own == 1 else f"{weight} * {self.dialect.double(own)}"
+                return "0"
+            return weighed.weight if own == 1 else f"{weighed.weight} * {self.dialect.double(own)}"
 
         return self.chosen.column(label, f"{self._sum(f'weighed {label}', term)} / {self._whole}")
 
@@ -167,9 +188,10 @@ class Weights:
             ]
             otherwise = both(chosen.is_unsettled, chosen.is_inexact)
             return chosen.column(label, case([*branches, f"WHEN NOT {otherwise} THEN 0"]))
+        is_mixed = both(self._is_weighed, negation(chosen.may_be_certain))
         branches = [
             f"WHEN NOT {chosen.is_open} THEN {self.of_holder(figure)}",
-            f"WHEN {self._is_weighed} THEN {self.mixed(f'mean {label}', figure)}",
+            f"WHEN {is_mixed} THEN {self.mixed(f'mean {label}', figure)}",
             f"WHEN NOT {chosen.is_inexact} THEN 0",
         ]
         return chosen.column(label, case(branches))
