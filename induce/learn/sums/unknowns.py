@@ -1,7 +1,7 @@
 """What the engine needs, besides each term's evidence, to guess a sum when something is not known.
 
 One is the share of the rows that passes each condition. The other is how far off a guess is for each input, which is
-measured by hiding that input in rows that have it.
+measured by hiding that input.
 """
 
 from dataclasses import replace
@@ -77,7 +77,7 @@ def _widening(scores: Scores, total: str, table: Table) -> dict[str, float]:
     found = {}
     for name in summed.stage.needs:
         moves, variances = _hiding(summed, name)
-        rows = np.flatnonzero((variances > 0) & ~scores.run.is_open(name))
+        rows = np.flatnonzero(variances > 0)
         if len(rows) < tuning.LEAST_ERRORS:
             continue
         factor = float(weights[rows] @ moves[rows] ** 2 / (weights[rows] @ variances[rows]))
