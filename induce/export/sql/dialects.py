@@ -14,6 +14,10 @@ _UNPRINTABLE = re.compile(f"([{UNPRINTABLE}])")
 ROW = "induce_row"
 """The column that carries the user's whole row through the steps of the query."""
 SOURCE = "induce_case"
+UNUSED = ("induce_key", "induce_value")
+"""Names for arguments that a function is given and has no use for."""
+LONGEST_COMPILED = 5000
+"""In characters. Spark's Java for a longer expression may not fit in one method."""
 LARGEST = "1.7976931348623157e308"
 LONGEST_PLAIN_NUMBER = 15
 """Without an exponent a longer number would be a decimal, and might round differently as a double."""
@@ -98,6 +102,10 @@ class Dialect(ABC):
 
     def greatest_of(self, numbers: Sequence[str]) -> str:
         return self._extreme_of(self.greatest, numbers)
+
+    def bounded(self, expression: str) -> str:
+        """The same expression, in a form that the engine can run however long it is."""
+        return expression
 
     def sealed(self, results: Mapping[str, str]) -> list[str]:
         """The last columns of the query, by their names.
@@ -343,6 +351,12 @@ class Spark(Dialect):
 
     def name_key(self, name: str) -> str:
         return name.lower()
+
+    def bounded(self, expression: str) -> str:
+        # Spark runs out of memory compiling hundreds of rules to Java, but interprets this function's argument.
+        if len(expression) <= LONGEST_COMPILED:
+            return expression
+        return f"map_values(transform_values(map(0, 0), ({', '.join(UNUSED)}) -> {expression}))[0]"
 
     def sealed(self, results: Mapping[str, str]) -> list[str]:
         return [f"inline(array(struct({', '.join(results.values())}))) AS ({', '.join(results)})"]

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from induce.errors import InduceError
-from induce.export.sql.dialects import ROW, SOURCE, Dialect
+from induce.export.sql.dialects import ROW, SOURCE, UNUSED, Dialect
 from induce.export.sql.expressions import BREAK, FALSE, TRUE, both, lines
 from induce.export.sql.gaps import Cause, Gap
 
@@ -135,7 +135,7 @@ class _Layout:
         return name if name == "predicted" else self.dialect.name(name)
 
     def _aliases(self) -> dict[int, str]:
-        aliases, taken = {}, {ROW, SOURCE}
+        aliases, taken = {}, {ROW, SOURCE, *UNUSED}
         for place, column in self.columns.items():
             alias = stem = re.sub("[^A-Za-z0-9 ]", "_", column.label[:LONGEST_LABEL]).strip() or "_"
             copies = 1
@@ -161,7 +161,7 @@ class _Layout:
         for place, column in self.columns.items():
             if self.select_of[place] == select:
                 note = f"-- {column.note}{BREAK}" if column.note else ""
-                new.append(f"{note}{column.expression} AS {self.aliases[place]}")
+                new.append(f"{note}{self.dialect.bounded(column.expression)} AS {self.aliases[place]}")
         if len(carried) + len(new) > MOST_COLUMNS:
             raise InduceError(
                 f"SQL cannot express rules that need {len(carried) + len(new):,} columns at one time; "
