@@ -27,8 +27,8 @@ with atheris.instrument_imports(include=["induce"]):
     from induce.tables.formats.arff import read_arff
     from induce.tables.formats.c45 import read_c45
     from induce.tables.formats.ex import ExampleFile, table_of_examples
+    from induce.tables.options import ReadOptions
     from induce.tables.reading import Source, table_from
-    from induce.tables.table import ReadOptions
     from induce.values import Kind
 
 LONGEST = 1500

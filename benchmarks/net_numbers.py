@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 
 from induce.neural.training import Recipe, train_network
+from induce.tables.options import ReadOptions
 from induce.tables.reading import read_table
-from induce.tables.table import ReadOptions
 
 FOLDS = 5
 

@@ -19,8 +19,9 @@ from induce.engine.prepared import Engine
 from induce.learn.building import build_model
 from induce.learn.settings import Settings
 from induce.learn.source import score_table
+from induce.tables.options import ReadOptions
 from induce.tables.reading import read_table
-from induce.tables.table import ReadOptions, Table
+from induce.tables.table import Table
 
 SAMPLE_ROWS = (70, 110, 190)
 SCORED_ROWS = 1500

@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     from induce.api.searches import select_attributes as select_attributes
     from induce.engine.consultation import Consultation as Consultation
     from induce.errors import InduceError as InduceError
-    from induce.tables.table import ReadOptions as ReadOptions
+    from induce.tables.options import ReadOptions as ReadOptions
 
 _NAMES = {
     "api.arguments": "InduceWarning",
@@ -47,7 +47,7 @@ _NAMES = {
     "api.searches": "decode_number find_tour make_number maximise measure_tour minimise select_attributes",
     "errors": "InduceError",
     "engine.consultation": "Consultation",
-    "tables.table": "ReadOptions",
+    "tables.options": "ReadOptions",
 }
 _HOMES = {name: module for module, names in _NAMES.items() for name in names.split()}
 

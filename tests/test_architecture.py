@@ -9,13 +9,12 @@ from pathlib import Path
 import pytest
 
 PACKAGE = Path(__file__).resolve().parent.parent / "induce"
-FOR_RULES = {"tables", "kb", "infer", "engine"}
+FOR_RULES = {"tables", "kb", "engine"}
 LEARNING = FOR_RULES | {"learn", "assess"}
 MAY_IMPORT = {
     "tables": set(),
     "kb": set(),
-    "infer": {"tables", "kb"},
-    "engine": {"tables", "kb", "infer"},
+    "engine": {"tables", "kb"},
     "learn": FOR_RULES,
     "assess": FOR_RULES | {"learn", "verify"},
     "report": LEARNING | {"upkeep", "verify"},
@@ -63,3 +62,19 @@ def test_help_loads_no_numpy():
     command = [sys.executable, "-X", "importtime", "-m", "induce", "--help"]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "click" in done.stderr and "numpy" not in done.stderr
+
+
+def test_the_reference_needs_only_the_standard_library():
+    plain = ["induce.engine.program", "induce.engine.reference", "induce.values", "induce.words"]
+    for path in [PACKAGE / "engine/program.py", *(PACKAGE / "engine/reference").glob("*.py")]:
+        for parts in imports(path):
+            assert parts[0] in sys.stdlib_module_names or ".".join(parts[:3]) in plain, path
+
+
+@pytest.mark.parametrize("printer", ["sql", "clips", "decisions"])
+def test_a_printer_takes_only_constants_and_arithmetic_from_the_engines(printer):
+    for path in (PACKAGE / "export" / printer).glob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.ImportFrom) and node.module.startswith("induce.engine."):
+                is_shared = node.module.split(".")[-1] in ("program", "compiling", "arithmetic")
+                assert is_shared or all(alias.name.isupper() for alias in node.names), path

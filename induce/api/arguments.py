@@ -9,8 +9,9 @@ from typing import Any
 from induce.api.frames import sheet_of
 from induce.errors import InduceError, for_python, option
 from induce.importing.recognising import read_examples
+from induce.tables.options import ReadOptions
 from induce.tables.sheet import Sheet
-from induce.tables.table import ReadOptions, Table
+from induce.tables.table import Table
 from induce.tables.typing import table_of
 
 Path = str | os.PathLike[str]

@@ -14,10 +14,10 @@ from induce.learn.settings import Settings
 from induce.neural.trial import OTHER_METHODS
 from induce.report import page
 from induce.tables.matching import table_like
+from induce.tables.options import ReadOptions, listed
 from induce.tables.reading import read_sheet
 from induce.tables.sheet import Sheet
 from induce.tables.stores import Ask, open_store
-from induce.tables.table import ReadOptions, listed
 
 
 def labelled_sheet(data: Any, reading: ReadOptions, wanted: Sequence[str]) -> Sheet:

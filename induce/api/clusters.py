@@ -19,8 +19,8 @@ from induce.learn.settings import Settings
 from induce.learn.trace import Trace
 from induce.limits import check_limits
 from induce.notices import Notice
+from induce.tables.options import ReadOptions
 from induce.tables.reading import read_sheet
-from induce.tables.table import ReadOptions
 from induce.tables.writing import scored_file
 from induce.words import count
 

@@ -14,7 +14,8 @@ from induce.engine.batch.scores import Scores
 from induce.engine.prepared import Engine
 from induce.errors import missing_extra
 from induce.learn.settings import Settings
-from induce.tables.table import Array, Column, ReadOptions
+from induce.tables.options import ReadOptions
+from induce.tables.table import Array, Column
 from induce.tables.typing import table_of
 from induce.values import Kind
 

@@ -10,9 +10,9 @@ import polars as pl
 
 from induce.same_value import TRUTHS
 from induce.tables.frames import sheet_of_frame
+from induce.tables.options import ReadOptions
 from induce.tables.reading import read_sheet
 from induce.tables.sheet import Sheet, column_names
-from induce.tables.table import ReadOptions
 from induce.tables.writing import coded
 from induce.values import parse_number, spell
 

@@ -22,8 +22,9 @@ from induce.neural.patterns import read_probes, read_stored
 from induce.neural.pictures import plot_loss
 from induce.neural.scoring import Inputs, read_inputs, score
 from induce.neural.storage import load_model, model_text
+from induce.tables.options import ReadOptions
 from induce.tables.reading import read_sheet
-from induce.tables.table import Array, ReadOptions
+from induce.tables.table import Array
 from induce.words import count
 
 _USUAL = training.Recipe()

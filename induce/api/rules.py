@@ -32,9 +32,10 @@ from induce.learn.trace import Trace
 from induce.sources.opening import description_of, open_cases
 from induce.sources.scoring import Scoring
 from induce.tables.describing import Description, describe_sheet
+from induce.tables.options import ReadOptions, listed
 from induce.tables.sheet import Sheet
 from induce.tables.stores import Ask, open_store
-from induce.tables.table import ReadOptions, Table, listed
+from induce.tables.table import Table
 from induce.tables.typing import table_of
 from induce.words import Matcher, count
 

@@ -21,7 +21,7 @@ from induce.genetic.reals import Ranges
 from induce.genetic.tours import Tours
 from induce.genetic.user_fitness import ALL_RULED_OUT, FileFitness, UserFitness, users_problem
 from induce.limits import SEED, check_limits
-from induce.tables.table import ReadOptions
+from induce.tables.options import ReadOptions
 
 
 class SearchOptions(TypedDict, total=False):

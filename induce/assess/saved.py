@@ -20,8 +20,9 @@ from induce.errors import InduceError
 from induce.kb.model import KnowledgeBase, Rule
 from induce.notices import Found, Notice, RowsSkipped, merged
 from induce.tables.matching import unseen_values
+from induce.tables.options import ReadOptions
 from induce.tables.sheet import Sheet
-from induce.tables.table import Array, Column, ReadOptions, Table
+from induce.tables.table import Array, Column, Table
 from induce.values import Kind
 from induce.verify.encoding import first_wins
 from induce.verify.trials import Trial

@@ -16,8 +16,9 @@ from induce.errors import InduceError
 from induce.learn.record import history
 from induce.notices import Notice
 from induce.tables.matching import find_columns
+from induce.tables.options import ReadOptions
 from induce.tables.sheet import Sheet
-from induce.tables.table import Array, Column, ReadOptions, Roles
+from induce.tables.table import Array, Column, Roles
 from induce.tables.typing import weights_of
 from induce.tables.typing.cells import CellReader
 from induce.words import count

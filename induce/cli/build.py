@@ -20,8 +20,9 @@ from induce.learn.source import Source
 from induce.learn.summary import model_tree_lines, summary, tree_text
 from induce.learn.suspicions import suspicions
 from induce.sources.opening import open_cases
+from induce.tables.options import ReadOptions
 from induce.tables.reading import input_paths
-from induce.tables.table import ReadOptions, Table
+from induce.tables.table import Table
 from induce.words import count
 
 _TREE_LINES_SHOWN = 40

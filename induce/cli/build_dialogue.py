@@ -10,8 +10,8 @@ from induce.kb.writer import kb_text
 from induce.learn.record import recorded
 from induce.learn.settings import Settings
 from induce.learn.summary import summary, tree_text
+from induce.tables.options import ReadOptions
 from induce.tables.reading import input_paths
-from induce.tables.table import ReadOptions
 
 
 def _ask_path(prompt: str) -> str:

@@ -10,8 +10,8 @@ from induce.cli import streams
 from induce.cli.options import FILE, goal_option, json_option, output_options, proof_effort_option, table_options
 from induce.engine.prepared import Engine
 from induce.kb.storage import open_kb
+from induce.tables.options import ReadOptions
 from induce.tables.reading import input_paths, read_sheet
-from induce.tables.table import ReadOptions
 from induce.values import spell
 from induce.verify.check import check as find_faults
 from induce.verify.findings import Finding

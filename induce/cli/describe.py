@@ -6,8 +6,8 @@ from induce.cli import streams
 from induce.cli.options import FILE, json_option, output_options, table_options
 from induce.sources.opening import description_of
 from induce.tables.describing import Description
+from induce.tables.options import ReadOptions
 from induce.tables.reading import input_paths
-from induce.tables.table import ReadOptions
 from induce.words import count, on_lines, quoted
 
 _MOST_CLASSES_SHOWN = 30

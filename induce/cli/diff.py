@@ -8,8 +8,8 @@ from induce.cli import streams
 from induce.cli.options import FILE, goal_option, json_option, output_options, proof_effort_option, table_options
 from induce.kb.model import KnowledgeBase
 from induce.kb.storage import open_kb
+from induce.tables.options import ReadOptions
 from induce.tables.reading import input_paths, read_sheet
-from induce.tables.table import ReadOptions
 from induce.verify.diff import Comparison, Difference
 from induce.verify.diff import diff as compare
 from induce.verify.encoding import first_wins

@@ -19,9 +19,9 @@ from induce.learn.methods import METHODS
 from induce.learn.settings import Settings
 from induce.neural.trial import OTHER_METHODS
 from induce.tables.formats import BY_EXTENSION
+from induce.tables.options import ReadOptions
 from induce.tables.reading import input_paths, read_sheet, read_table
 from induce.tables.stores import Ask, open_store
-from induce.tables.table import ReadOptions
 from induce.words import count, listing, quoted
 
 if TYPE_CHECKING:

@@ -16,8 +16,8 @@ from induce.fuzzy.controller import Trace
 from induce.fuzzy.explain import explanation_lines, explanation_of, outputs_of, result_lines, scale_text, unfired_text
 from induce.fuzzy.picture import draw, layout
 from induce.pictures import drawing
+from induce.tables.options import ReadOptions
 from induce.tables.reading import input_paths
-from induce.tables.table import ReadOptions
 from induce.words import count, quoted
 
 

@@ -9,7 +9,7 @@ from induce.cli.options import FILE, output_options
 from induce.importing.importer import import_tables
 from induce.importing.remarks import remarks_on
 from induce.kb.storage import text_for
-from induce.tables.table import ReadOptions
+from induce.tables.options import ReadOptions
 from induce.words import count, listing, quoted
 
 

@@ -18,10 +18,10 @@ from induce.importing.remarks import remarks_on
 from induce.kb.files import find_kb
 from induce.kb.storage import open_kb
 from induce.sources.scoring import Scoring
+from induce.tables.options import ReadOptions
 from induce.tables.reading import input_paths
 from induce.tables.sheet import Sheet
 from induce.tables.stores import Ask, open_store
-from induce.tables.table import ReadOptions
 from induce.tables.writing import scored_file
 from induce.words import count
 

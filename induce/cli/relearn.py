@@ -11,8 +11,8 @@ from induce.files import STANDARD_STREAM
 from induce.kb.storage import open_kb, text_for
 from induce.learn.record import history
 from induce.sources.opening import open_cases
+from induce.tables.options import ReadOptions
 from induce.tables.reading import input_paths
-from induce.tables.table import ReadOptions
 from induce.upkeep import relearning
 from induce.upkeep.fitting import reading_for
 

@@ -8,8 +8,8 @@ from induce.engine.batch.cases import wanted_columns
 from induce.files import STANDARD_STREAM
 from induce.kb.storage import open_kb
 from induce.report import page
+from induce.tables.options import ReadOptions
 from induce.tables.reading import input_paths, read_sheet
-from induce.tables.table import ReadOptions
 
 
 @click.command()

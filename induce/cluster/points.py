@@ -9,8 +9,9 @@ from induce.errors import InduceError, option
 from induce.notices import Notice
 from induce.parallel import each
 from induce.tables.features import MAX_CELLS, Encoding, fit_encoding
+from induce.tables.options import ReadOptions
 from induce.tables.sheet import Sheet
-from induce.tables.table import Array, Column, ReadOptions, Roles, Table
+from induce.tables.table import Array, Column, Roles, Table
 from induce.tables.typing import table_of
 from induce.tables.typing.cells import CellReader
 from induce.words import count, listing, quoted

@@ -11,8 +11,9 @@ from induce.fuzzy.controller import Controller, Trace
 from induce.fuzzy.explain import scale_text, unfired_text
 from induce.notices import ColumnsUnused, merged
 from induce.tables.matching import Expected, find_columns, match_columns
+from induce.tables.options import ReadOptions
 from induce.tables.sheet import Sheet
-from induce.tables.table import Array, ReadOptions
+from induce.tables.table import Array
 from induce.values import Kind
 from induce.words import count, quoted
 

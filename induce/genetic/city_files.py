@@ -3,8 +3,8 @@
 from induce.files import decode, read_bytes, source_name
 from induce.genetic import tsplib
 from induce.genetic.cities import Cities, Route
+from induce.tables.options import ReadOptions
 from induce.tables.reading import open_source, sheet_from
-from induce.tables.table import ReadOptions
 
 
 def read_cities(path: str, reading: ReadOptions) -> Cities:

@@ -6,8 +6,9 @@ import numpy as np
 
 from induce.errors import InduceError
 from induce.genetic.cities import Cities, check_count, check_sizes, distances, great_circle, straight
+from induce.tables.options import ReadOptions
 from induce.tables.sheet import Sheet
-from induce.tables.table import Array, ReadOptions, Roles
+from induce.tables.table import Array, Roles
 from induce.tables.typing.cells import CellReader
 from induce.tables.typing.missing import is_no_number
 from induce.words import Matcher, count, fold, listing, quoted

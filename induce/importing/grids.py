@@ -8,8 +8,8 @@ from induce.kb.formats.decisions.sheets import Line
 from induce.tables.formats.delimited import delimited_records
 from induce.tables.formats.header import Record
 from induce.tables.formulas import unguarded
+from induce.tables.options import ReadOptions
 from induce.tables.reading import Source
-from induce.tables.table import ReadOptions
 
 
 class Grids(NamedTuple):

@@ -7,7 +7,7 @@ from induce.kb.formats.decisions.sheets import Reading, is_heading, read_sheets
 from induce.kb.formats.decisions.translation import translate
 from induce.kb.storage import Stored, is_xml, stored_in
 from induce.notices import Layout
-from induce.tables.table import ReadOptions, listed
+from induce.tables.options import ReadOptions, listed
 from induce.words import listing, quoted
 
 

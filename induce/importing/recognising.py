@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 
 from induce.errors import InduceError, option
 from induce.files import STANDARD_STREAM
+from induce.tables.options import ReadOptions, listed
 from induce.tables.reading import Source, open_source, read_table, table_from
-from induce.tables.table import ReadOptions, Table, listed
+from induce.tables.table import Table
 from induce.values import parse_number
 
 if TYPE_CHECKING:

@@ -1,4 +1,4 @@
-"""Formulas as trees. infer/arithmetic.py says what they come to."""
+"""Formulas as trees. engine/reference/arithmetic.py says what they come to."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -20,7 +20,8 @@ from induce.kb.record import (
 from induce.kb.writer import comment_text, declaration_texts
 from induce.learn.model import Model
 from induce.learn.settings import Settings
-from induce.tables.table import ReadOptions, Table
+from induce.tables.options import ReadOptions
+from induce.tables.table import Table
 from induce.values import spell
 
 MEANING_OPTIONS = ("ignore", "nominal", "numeric", "weight", "missing")

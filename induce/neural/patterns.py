@@ -12,9 +12,10 @@ from induce.files import decode, unix_lines
 from induce.neural.hopfield import MAX_UNITS
 from induce.tables.formats import BY_EXTENSION
 from induce.tables.matching import Expected, find_columns, match_columns
+from induce.tables.options import ReadOptions
 from induce.tables.reading import open_source, sheet_from
 from induce.tables.sheet import Sheet
-from induce.tables.table import Array, ReadOptions, Roles
+from induce.tables.table import Array, Roles
 from induce.values import Kind, parse_number
 from induce.words import count, fold, listing, quoted
 

@@ -9,8 +9,9 @@ from induce.neural.goals import Fit
 from induce.neural.model import ClassModel, Model, NumberModel
 from induce.notices import Notice, UnseenValues
 from induce.tables.matching import Expected, match_columns, unseen_values
+from induce.tables.options import ReadOptions
 from induce.tables.sheet import Sheet
-from induce.tables.table import Array, Column, ReadOptions, Roles
+from induce.tables.table import Array, Column, Roles
 from induce.tables.writing import coded
 from induce.values import Kind, spell
 from induce.words import count, listing, on_lines, quoted

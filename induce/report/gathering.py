@@ -15,8 +15,9 @@ from induce.learn.record import History, history
 from induce.learn.settings import Progress
 from induce.notices import Notice
 from induce.tables.matching import find_columns
+from induce.tables.options import ReadOptions
 from induce.tables.sheet import Sheet
-from induce.tables.table import ReadOptions, Table
+from induce.tables.table import Table
 from induce.tables.typing import table_of
 from induce.upkeep.fitting import reading_for
 from induce.words import quoted

@@ -15,8 +15,8 @@ from induce.report.data import data_parts, origin_sentence
 from induce.report.gathering import Gathered, gather
 from induce.report.markup import Content, Markup, bullets, joined, paragraphs, tag
 from induce.report.rules import effect_parts, rule_parts
+from induce.tables.options import ReadOptions
 from induce.tables.sheet import Sheet
-from induce.tables.table import ReadOptions
 from induce.verify.check import check
 from induce.verify.findings import Finding
 from induce.words import Matcher, count, listing

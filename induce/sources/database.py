@@ -12,11 +12,12 @@ from induce.export.sql.dialects import dialect_named
 from induce.kb.model import KnowledgeBase
 from induce.learn.source import Tally, tally_of
 from induce.sources.large import LargeSource
+from induce.tables.options import ReadOptions
 from induce.tables.sampling import MOST_CLASSES, Survey, likely_class, standing_for, stratum_shares
 from induce.tables.sheet import Sheet, joined
 from induce.tables.stores import Ask
 from induce.tables.stores.database import Database
-from induce.tables.table import Array, ReadOptions, Table
+from induce.tables.table import Array, Table
 
 _GLANCE = 1000
 _FEW_VALUES = 200

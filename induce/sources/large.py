@@ -9,9 +9,10 @@ from induce.kb.model import KnowledgeBase
 from induce.learn.source import Source, TableSource, Tally, tally_of
 from induce.learn.weights import row_weights, scale_for
 from induce.notices import Notice, merged, subject_of
+from induce.tables.options import ReadOptions
 from induce.tables.sampling import Survey, likely_class, survey
 from induce.tables.stores import Ask, Store
-from induce.tables.table import ReadOptions, Size, Table
+from induce.tables.table import Size, Table
 from induce.tables.typing import table_of
 from induce.tables.typing.batches import BatchReader
 

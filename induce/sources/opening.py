@@ -8,9 +8,10 @@ from induce.importing.recognising import MOST_BYTES, examples_only
 from induce.learn.building import sample_rows
 from induce.learn.settings import Settings
 from induce.learn.source import Source, TableSource
+from induce.tables.options import ReadOptions
 from induce.tables.reading import table_from
 from induce.tables.stores import Store, Watcher, open_store, unwatched
-from induce.tables.table import ReadOptions, Table
+from induce.tables.table import Table
 
 if TYPE_CHECKING:
     from induce.tables.describing import Description

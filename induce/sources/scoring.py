@@ -8,8 +8,8 @@ from induce.assess.watching import Watch
 from induce.engine.batch.cases import Cases, score_goals
 from induce.engine.prepared import Engine
 from induce.notices import Found, Notice, merged
+from induce.tables.options import ReadOptions
 from induce.tables.sheet import Sheet
-from induce.tables.table import ReadOptions
 from induce.words import count, quoted
 
 

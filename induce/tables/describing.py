@@ -10,8 +10,9 @@ import numpy as np
 from induce.errors import InduceError
 from induce.notices import Notice
 from induce.parallel import each
+from induce.tables.options import ReadOptions
 from induce.tables.reading import Source, table_from
-from induce.tables.table import Array, Column, ReadOptions, Table
+from induce.tables.table import Array, Column, Table
 from induce.values import spell
 from induce.words import listing
 

@@ -11,8 +11,9 @@ from induce.errors import InduceError, option
 from induce.notices import Found, Notice, ReadAs, RowsSkipped, UnseenValues
 from induce.parallel import each
 from induce.same_value import value_finder
+from induce.tables.options import ReadOptions
 from induce.tables.sheet import Sheet
-from induce.tables.table import BLANK, Column, ReadOptions, Roles, Table
+from induce.tables.table import BLANK, Column, Roles, Table
 from induce.tables.typing import weights_of
 from induce.tables.typing.cells import CellReader, Parsed
 from induce.tables.typing.kinds import likely_kind, typed_column

@@ -13,9 +13,10 @@ import polars as pl
 
 from induce.errors import InduceError
 from induce.notices import merged
+from induce.tables.options import ReadOptions
 from induce.tables.shares import class_shares
 from induce.tables.sheet import Sheet, encoded, joined
-from induce.tables.table import Array, ReadOptions, Roles
+from induce.tables.table import Array, Roles
 from induce.tables.typing.cells import CellReader
 from induce.tables.typing.class_column import choose_class
 from induce.tables.typing.kinds import CODE

@@ -9,8 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from induce.errors import InduceError, option
-from induce.tables.options import ReadOptions as ReadOptions
-from induce.tables.options import listed as listed
+from induce.tables.options import ReadOptions, listed
 from induce.values import Kind, Value, parse_number
 from induce.words import Matcher, count, quoted, suggestion
 

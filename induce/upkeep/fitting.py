@@ -8,7 +8,8 @@ from induce.engine.compiling.goals import needed_for
 from induce.errors import InduceError, option
 from induce.kb.model import Attribute, KnowledgeBase, Rule
 from induce.same_value import value_finder
-from induce.tables.table import BLANK, Column, ReadOptions, Table, listed
+from induce.tables.options import ReadOptions, listed
+from induce.tables.table import BLANK, Column, Table
 from induce.values import Kind, spell
 from induce.words import Matcher, quoted
 

@@ -12,9 +12,10 @@ from induce.errors import InduceError, option
 from induce.files import STANDARD_STREAM, decode, read_bytes, replacing
 from induce.notices import Notice
 from induce.tables.matching import Expected, find_columns, match_columns
+from induce.tables.options import ReadOptions
 from induce.tables.reading import sheet_from, source_of
 from induce.tables.sheet import Sheet
-from induce.tables.table import Column, ReadOptions
+from induce.tables.table import Column
 from induce.values import Kind, parse_date, parse_number, parse_ordered, spell
 from induce.words import Matcher, count, fold, listing, on_lines, quoted
 

@@ -13,8 +13,9 @@ from induce.engine.reference.wording import SEPARATOR
 from induce.errors import InduceError
 from induce.kb.model import KnowledgeBase
 from induce.same_value import value_finder
+from induce.tables.options import ReadOptions
 from induce.tables.sheet import Sheet
-from induce.tables.table import Array, ReadOptions
+from induce.tables.table import Array
 from induce.values import Kind, spell
 from induce.verify.encoding import first_wins
 from induce.verify.findings import LEFT_BLANK, Example, Finding, about

@@ -5,7 +5,7 @@ import pytest
 
 from induce.genetic.city_files import read_cities
 from induce.genetic.tsplib import read_problem
-from induce.tables.table import ReadOptions
+from induce.tables.options import ReadOptions
 
 POINTS = "TYPE: TSP\nDIMENSION: 2\nEDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n1 0 0\n2 0 2.5\n"
 PUBLISHED = {

@@ -15,7 +15,7 @@ from induce.genetic.edge_assembly import EdgeAssembly
 from induce.genetic.edge_recombination import recombine
 from induce.genetic.engine import Search
 from induce.genetic.tours import PLANS, Tours
-from induce.tables.table import ReadOptions
+from induce.tables.options import ReadOptions
 
 
 def random_cities(size, directed, seed, dearest=100):

@@ -11,8 +11,8 @@ import induce as api
 from induce.learn.settings import Settings
 from induce.sources.opening import open_cases
 from induce.tables.formats import delimited
+from induce.tables.options import ReadOptions
 from induce.tables.reading import read_table
-from induce.tables.table import ReadOptions
 
 pytestmark = pytest.mark.filterwarnings("ignore::induce.InduceWarning")
 CLASSES = ReadOptions(ignore=("limit",))

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from induce.errors import InduceError, for_command
+from induce.tables.options import ReadOptions
 from induce.tables.reading import read_table
-from induce.tables.table import ReadOptions
 
 
 @pytest.fixture

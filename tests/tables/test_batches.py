@@ -4,9 +4,9 @@ import pytest
 
 from induce.errors import InduceError
 from induce.notices import merged
+from induce.tables.options import ReadOptions
 from induce.tables.reading import read_sheet
 from induce.tables.stores import Ask, open_store
-from induce.tables.table import ReadOptions
 
 OPTIONS = ReadOptions()
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from induce.errors import InduceError
 from induce.tables.formats import delimited
-from induce.tables.table import ReadOptions
+from induce.tables.options import ReadOptions
 
 
 @pytest.mark.parametrize(

@@ -14,8 +14,8 @@ import xlwt
 
 from induce.errors import InduceError
 from induce.tables.formats import delimited, recognising
+from induce.tables.options import ReadOptions
 from induce.tables.reading import read_sheet, read_table
-from induce.tables.table import ReadOptions
 
 pytestmark = pytest.mark.usefixtures("faults")
 

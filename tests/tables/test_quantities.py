@@ -13,8 +13,8 @@ from induce.errors import InduceError
 from induce.notices import TakenAsMissing, UnseenValues
 from induce.same_value import same_value
 from induce.tables.matching import Expected, match_columns, table_like
+from induce.tables.options import ReadOptions
 from induce.tables.reading import read_sheet, read_table
-from induce.tables.table import ReadOptions
 from induce.tables.typing.dates import read_dates
 from induce.values import Kind, parse_time, roundest_between, seconds_of, spell
 

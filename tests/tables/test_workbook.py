@@ -2,8 +2,8 @@ import openpyxl
 import pytest
 
 from induce.errors import InduceError
+from induce.tables.options import ReadOptions
 from induce.tables.reading import read_table
-from induce.tables.table import ReadOptions
 
 
 @pytest.fixture

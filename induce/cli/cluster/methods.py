@@ -13,8 +13,8 @@ from induce.cluster.methods import DEFAULT_MAX_K, LIMITS, Request
 from induce.errors import InduceError, for_command
 from induce.files import STANDARD_STREAM
 from induce.learn.settings import Settings
+from induce.tables.options import ReadOptions
 from induce.tables.reading import input_paths, read_sheet
-from induce.tables.table import ReadOptions
 
 if TYPE_CHECKING:
     from induce.cluster.grouping import Grouping

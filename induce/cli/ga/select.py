@@ -12,8 +12,8 @@ from induce.errors import for_command, option
 from induce.files import STANDARD_STREAM
 from induce.genetic.engine import FOLDS, TOLERANCE
 from induce.genetic.pictures import plot_choosing
+from induce.tables.options import ReadOptions
 from induce.tables.reading import input_paths, read_table
-from induce.tables.table import ReadOptions
 from induce.words import count
 
 

@@ -8,8 +8,8 @@ from induce.cli.options import FILE, table_options
 from induce.errors import InduceError
 from induce.genetic.cities import Route
 from induce.genetic.pictures import plot_tour
+from induce.tables.options import ReadOptions
 from induce.tables.reading import input_paths
-from induce.tables.table import ReadOptions
 
 
 def _report(run: Run, route: Route) -> int:

@@ -11,8 +11,9 @@ from induce.cli.options import FILE, FiniteRange, output_options, seed_option, t
 from induce.errors import InduceError
 from induce.files import STANDARD_STREAM
 from induce.neural.hopfield import CAPACITY
+from induce.tables.options import ReadOptions
 from induce.tables.reading import input_paths
-from induce.tables.table import Array, ReadOptions
+from induce.tables.table import Array
 from induce.words import count, listing
 
 _MOST_VERDICTS = 20

@@ -8,8 +8,8 @@ from induce.cli.options import FILE, output_options, seed_option, table_options
 from induce.files import STANDARD_STREAM
 from induce.neural.perceptron import DEFAULT_RATE, LIMITS, train_perceptron
 from induce.neural.storage import model_text
+from induce.tables.options import ReadOptions
 from induce.tables.reading import input_paths, read_table
-from induce.tables.table import ReadOptions
 from induce.words import count
 
 

@@ -13,8 +13,8 @@ from induce.cli.plotting import plot_option
 from induce.neural.pictures import plot_loss
 from induce.neural.storage import model_text
 from induce.neural.training import LIMITS, MAX_LAYERS, Epoch, Recipe, Trained, train_network
+from induce.tables.options import ReadOptions
 from induce.tables.reading import input_paths, read_table
-from induce.tables.table import ReadOptions
 from induce.words import count
 
 _DEFAULTS = Recipe()

@@ -12,8 +12,8 @@ from induce.files import STANDARD_STREAM
 from induce.learn.settings import Settings
 from induce.neural.model import Model
 from induce.neural.storage import load_model
+from induce.tables.options import ReadOptions
 from induce.tables.reading import input_paths, read_sheet
-from induce.tables.table import ReadOptions
 from induce.words import count
 
 if TYPE_CHECKING:

@@ -17,8 +17,9 @@ from induce.kb.model import Attribute, KnowledgeBase, Op
 from induce.kb.record import missing_cells, missing_codes
 from induce.notices import Found, Notice, TakenAsMissing, UnseenValues
 from induce.tables.matching import Expected, find_columns, match_columns, unseen_values
+from induce.tables.options import ReadOptions
 from induce.tables.sheet import Sheet
-from induce.tables.table import Array, Column, ReadOptions
+from induce.tables.table import Array, Column
 from induce.values import Kind
 from induce.words import quoted
 

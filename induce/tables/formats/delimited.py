@@ -20,8 +20,9 @@ from induce.files import decode
 from induce.tables.formats.body import ALONE, Place, sheet_of_records, trimmed
 from induce.tables.formats.header import HEAD_ROWS, Header, Record, find_header
 from induce.tables.formulas import may_hold_formulas, need_no_guard
+from induce.tables.options import ReadOptions
 from induce.tables.sheet import Sheet, column_names
-from induce.tables.table import Array, ReadOptions
+from induce.tables.table import Array
 
 _SEPARATORS = "\t;,|"
 _HEAD_BYTES = 1 << 18

@@ -14,7 +14,8 @@ from induce.files import unix_lines
 from induce.notices import ReadAs, RowsSkipped
 from induce.parsing import load_parser
 from induce.tables.identifiers import mark_identifiers
-from induce.tables.table import Column, ReadOptions, Roles, Table, checked_weights, symbols
+from induce.tables.options import ReadOptions
+from induce.tables.table import Column, Roles, Table, checked_weights, symbols
 from induce.values import Kind, parse_number
 from induce.words import count, fold, listing, on_lines, quoted, tidy
 

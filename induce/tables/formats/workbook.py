@@ -15,8 +15,8 @@ from induce.notices import Layout
 from induce.tables.formats.body import sheet_of_records
 from induce.tables.formats.header import HEAD_ROWS, Record, find_header
 from induce.tables.formats.number_formats import DAMAGE, shown, survey
+from induce.tables.options import ReadOptions
 from induce.tables.sheet import Sheet
-from induce.tables.table import ReadOptions
 from induce.tables.typing.quantities import EITHER_WAY
 from induce.values import Kind, seconds_of, spell
 from induce.words import Matcher, listing, quoted, suggestion

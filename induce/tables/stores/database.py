@@ -11,9 +11,9 @@ import polars as pl
 
 from induce.errors import InduceError, option
 from induce.tables.frames import cell_text, sheet_of_frame
+from induce.tables.options import ReadOptions
 from induce.tables.sheet import Sheet, column_names
 from induce.tables.stores.store import Ask, Batch, Store, Watcher
-from induce.tables.table import ReadOptions
 from induce.words import listing, quoted
 
 _CELLS_FOR_AN_OBJECT = 8

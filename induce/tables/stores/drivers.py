@@ -13,10 +13,10 @@ from urllib.parse import unquote
 import polars as pl
 
 from induce.errors import InduceError, missing_extra, option
+from induce.tables.options import ReadOptions
 from induce.tables.stores.addresses import database_file, scheme_of
 from induce.tables.stores.database import Database, frame_of
 from induce.tables.stores.store import Watcher
-from induce.tables.table import ReadOptions
 
 _PATIENCE = 10
 """The seconds that a server gets to answer a call or a keepalive, unless the address says otherwise."""

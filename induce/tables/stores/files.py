@@ -13,11 +13,11 @@ from induce.errors import InduceError
 from induce.files import STANDARD_STREAM, source_name
 from induce.tables.formats import BY_EXTENSION, PACKED
 from induce.tables.formats.recognising import OPENING_BYTES, format_of, is_packed, unpacking
+from induce.tables.options import ReadOptions
 from induce.tables.reading import MAX_EX_BYTES, Source, open_source, sheet_from, source_of
 from induce.tables.stores.paths import files_of, is_several, partitions_of
 from induce.tables.stores.pieces import LONGEST_LINE, LineTooLong, pieces
 from induce.tables.stores.store import BATCH_BYTES, NEARLY_ALL, Ask, Batch, Store, Watcher
-from induce.tables.table import ReadOptions
 
 if TYPE_CHECKING:
     from induce.tables.formats.delimited import Delimited

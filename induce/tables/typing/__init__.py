@@ -7,8 +7,9 @@ from induce.errors import InduceError, option
 from induce.notices import ColumnsUnused, Notice, ReadAs
 from induce.parallel import each
 from induce.tables.identifiers import mark_identifiers
+from induce.tables.options import ReadOptions
 from induce.tables.sheet import Sheet
-from induce.tables.table import Array, Column, ReadOptions, Roles, Table, checked_weights
+from induce.tables.table import Array, Column, Roles, Table, checked_weights
 from induce.tables.typing.cells import CellReader
 from induce.tables.typing.class_column import choose_class, read_class
 from induce.tables.typing.kinds import CODE, FEW_NUMBERS, typed_column, zero_and_one_as_symbols

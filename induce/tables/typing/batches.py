@@ -7,8 +7,9 @@ import numpy as np
 
 from induce.notices import Notice, TakenAsMissing
 from induce.same_value import value_finder
+from induce.tables.options import ReadOptions
 from induce.tables.sheet import Sheet
-from induce.tables.table import BLANK, Array, Column, ReadOptions, Roles, Table
+from induce.tables.table import BLANK, Array, Column, Roles, Table
 from induce.tables.typing import WEIGHTLESS, WITHOUT_A_CLASS, weights_of
 from induce.tables.typing.cells import CellReader, Parsed
 from induce.tables.typing.kinds import as_zero_and_one

@@ -13,8 +13,9 @@ from induce.errors import option
 from induce.notices import Found, Notice, ReadAs, TakenAsMissing
 from induce.same_value import TRUTHS
 from induce.tables.formulas import unguarded
+from induce.tables.options import ReadOptions, listed
 from induce.tables.sheet import Answer, Sheet, encoded
-from induce.tables.table import Array, Column, ReadOptions, listed
+from induce.tables.table import Array, Column
 from induce.tables.typing.dates import Dates, read_dates
 from induce.tables.typing.missing import is_no_number, is_null, may_hold_codes, missing_codes
 from induce.tables.typing.quantities import (

@@ -1,1 +1,0 @@
-"""Inference: what a condition means, the next question, explanations and batch scoring."""
