@@ -82,9 +82,3 @@ def export_of(kb: KnowledgeBase, target: str, goal: str | None = None, options: 
     if chosen.has_notices:
         return Export(*module.render_with_notices(kb, goal, options or ExportOptions()))
     return Export(module.render(kb, goal, options or ExportOptions()), [])
-
-
-def exported(
-    kb: KnowledgeBase, target: str, goal: str | None = None, options: ExportOptions | None = None
-) -> str | bytes:
-    return export_of(kb, target, goal, options).content

@@ -13,13 +13,13 @@ from induce.engine.reference.facts import is_open
 from induce.engine.reference.outcomes import conclude
 from induce.errors import InduceError
 from induce.export.decisions.names import Names
-from induce.export.targets import exported
 from induce.kb.parser import parse_kb
 from induce.values import DAY, EPOCH, Kind, parse_ordered
 from tests.conformance.bases import BASES, written
 from tests.conformance.samples import DONT_KNOW, Gap, answers_of, hold_to_reference, sample
 from tests.decisions import test_kie
 from tests.decisions.evaluator import Model
+from tests.export.runners import exported
 from tests.verify.small_worlds import as_if_learned, text_of
 
 REFUSED = {"time": "go round at midnight", "summed-times": "adds no times"}

@@ -3,11 +3,10 @@
 import subprocess
 import sys
 
-from induce.export.targets import exported
 from induce.kb.storage import stored_in
 from induce.kb.writer import kb_text
 from tests.conformance.samples import DONT_KNOW, every_base, hold_to_reference, sample
-from tests.export.runners import as_text, native, python_module
+from tests.export.runners import as_text, exported, native, python_module
 
 
 def _columns(result):

@@ -3,8 +3,12 @@
 from datetime import timedelta
 
 from induce.export.options import ExportOptions
-from induce.export.targets import exported
+from induce.export.targets import export_of
 from induce.values import EPOCH, Kind, spell
+
+
+def exported(kb, target, goal=None, options=None):
+    return export_of(kb, target, goal, options).content
 
 
 def native(value, kind):

@@ -14,9 +14,8 @@ import pytest
 from induce import InduceError, ReadOptions, build, parse
 from induce.export.options import ExportOptions
 from induce.export.spellings import NO_NUMBER_WORDS, NULL_WORDS
-from induce.export.targets import exported
 from induce.kb.parser import parse_kb
-from tests.export.runners import python_module, run_clips
+from tests.export.runners import exported, python_module, run_clips
 
 NUMBERS = parse_kb("If x is ?\nthen c is blank\n.\nIf x < 10\nthen c is low\n.\nOtherwise c is high\n.\n")
 CODES = parse_kb("If code is ?\nthen c is blank\n.\nIf code is 2\nthen c is two\n.\nOtherwise c is other\n.\n")

@@ -7,12 +7,12 @@ import pytest
 
 from induce.errors import InduceError
 from induce.export.pictures.flow import flow_of
-from induce.export.targets import exported
 from induce.kb.model import Condition, KnowledgeBase, Op, Rule
 from induce.kb.parser import parse_kb
 from induce.values import parse_number
 from tests.conformance.bases import AWKWARD_VALUES, BASES
 from tests.conformance.samples import sample
+from tests.export.runners import exported
 
 ONE_LINE = [value for value in AWKWARD_VALUES if value.isprintable() and 0 < len(value) <= 22]
 MENU = KnowledgeBase(tuple(Rule(at, (Condition("a", Op.IS, (it,)),), "c", str(at)) for at, it in enumerate(ONE_LINE)))

@@ -6,8 +6,8 @@ from induce.export.options import ExportOptions
 from induce.export.sql import scored_query
 from induce.export.sql.dialects import dialect_named
 from induce.export.sql.steps import MOST_STEPS
-from induce.export.targets import exported
 from induce.kb.parser import parse_kb
+from tests.export.runners import exported
 
 CODES = parse_kb("7\nIf code is 2\nthen c is two [3 of 4]\n.\n7\nOtherwise c is other [8 of 8]\n.\nRisk c is two\n.\n")
 
