@@ -11,7 +11,7 @@ from induce.kb.model import Condition, KnowledgeBase, Op, Rule
 from induce.kb.parser import parse_kb
 from induce.values import parse_number
 from tests.conformance.bases import AWKWARD_VALUES, BASES
-from tests.conformance.samples import sample
+from tests.conformance.samples import DONT_KNOW, sample
 from tests.export.runners import exported
 
 ONE_LINE = [value for value in AWKWARD_VALUES if value.isprintable() and 0 < len(value) <= 22]
@@ -32,9 +32,8 @@ def admits(label, value):
 def test_following_the_arrows_gives_the_engines_conclusion(base):
     it = sample(base)
     flow = flow_of(it.kb, None, 500)
-    complete = [
-        pair for pair in zip(it.cases, it.certain, strict=True) if not {None, "never seen"} & {*pair[0].values()}
-    ]
+    undrawn = {None, DONT_KNOW, "never seen"}
+    complete = [pair for pair in zip(it.cases, it.certain, strict=True) if undrawn.isdisjoint(pair[0].values())]
     assert len(complete) > 10
     for case, conclusion in complete:
         at = 0

@@ -75,11 +75,9 @@ def test_what_meant_not_known_in_learning_still_does(induce, file):
     assert [line.rpartition(",")[2] for line in run.stdout.splitlines()] == ["rule", "", "", "1"]
     with closing(sqlite3.connect(":memory:")) as database:
         database.execute("CREATE TABLE cases AS SELECT 9999 AS age UNION ALL SELECT -5 UNION ALL SELECT 30")
-        assert [row[-1] for row in database.execute(induce("export", "t.kb", "--to", "sql").stdout)] == [
-            None,
-            None,
-            "lo",
-        ]
+        scored = database.execute(induce("export", "t.kb", "--to", "sql").stdout).fetchall()
+    assert [is_guess for _, is_guess, _ in scored] == [True, True, False]
+    assert [value for _, _, value in scored] == [row["predicted"] for row in csv.DictReader(run.stdout.splitlines())]
 
 
 def test_yes_and_no_answer_a_threshold_between_0_and_1(induce, file):

@@ -21,7 +21,9 @@ def exported(tmp_path_factory):
 
     def write(kb, **choices):
         path = tmp_path_factory.mktemp("page") / "page.html"
-        path.write_text(targets.exported(parse_kb(kb) if isinstance(kb, str) else kb, "html", **choices), "utf-8")
+        path.write_text(
+            targets.export_of(parse_kb(kb) if isinstance(kb, str) else kb, "html", **choices).content, "utf-8"
+        )
         return path.as_uri()
 
     return write
