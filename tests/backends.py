@@ -14,6 +14,9 @@ def _spark(folder):
     os.environ |= {"PYSPARK_PYTHON": sys.executable, "SPARK_LOCAL_IP": "127.0.0.1"}
     settings = {
         "spark.ui.enabled": "false",
+        # Spark keeps the plan of each past query, and a hundred large ones fill its default heap.
+        "spark.sql.ui.retainedExecutions": "1",
+        "spark.driver.memory": "4g",
         "spark.sql.session.timeZone": "UTC",
         "spark.sql.warehouse.dir": str(folder),
     }
