@@ -14,7 +14,7 @@ from induce.engine.reference.outcomes import advice_for
 from induce.engine.reference.session import Reply, Session
 from induce.engine.reference.summary import summary
 from induce.errors import InduceError
-from induce.kb.attributes import date_partners, is_yes_or_no
+from induce.kb.attributes import date_partners, takes_no_other
 from induce.kb.model import KnowledgeBase, Op
 from induce.notices import Notice, TakenAsMissing, UnseenValues
 from induce.same_value import same_value
@@ -189,7 +189,7 @@ class Consultation:
         if is_named or not attribute.values:
             return None
         cause = f"the known values of {quoted(name)} are {listing(attribute.values, _MOST_VALUES_LISTED)}, not {text}"
-        if attribute.closed or is_yes_or_no(attribute.values):
+        if takes_no_other(attribute):
             return TakenAsMissing(f"{cause}; it is taken as unknown")
         others_are_expected = attribute.kind is not Kind.SYMBOL or any(test.op is Op.IS_NOT for test in attribute.tests)
         return None if others_are_expected or value in self._menus.get(name, ()) else UnseenValues(cause)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from enum import Enum
 
-from induce.engine.program import Attribute, Goal, Program, Stage, names_of
+from induce.engine.program import Attribute, Formula, Goal, Program, Stage, names_of
 from induce.errors import InduceError
 from induce.words import listing, quoted
 
@@ -20,6 +20,14 @@ class Form(Enum):
     RISK = "Risk"
     INTERVAL = "Interval"
     TIME = "a time"
+
+
+def is_logistic(formula: Formula) -> bool:
+    """Whether it is `1 / (1 + exp(...))`, as a card's is. That is always a probability."""
+    match formula.tree:
+        case ("/", 1, ("+", 1, ("exp", _))):
+            return True
+    return False
 
 
 def _circles(program: Program, goal: Goal) -> Iterator[str]:

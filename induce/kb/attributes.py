@@ -24,6 +24,11 @@ def is_yes_or_no(values: Iterable[str]) -> bool:
     return any(words == set(pair) for pair in YES_AND_NO)
 
 
+def takes_no_other(attribute: Attribute) -> bool:
+    """Whether any symbol but its own values is unknown."""
+    return attribute.closed or is_yes_or_no(attribute.values)
+
+
 def fault_in(rule: Rule | None, cause: str) -> InduceError:
     return InduceError(cause, rule.file or None, rule.line) if rule else InduceError(cause)
 

@@ -6,12 +6,14 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
+from induce.engine.compiling.goals import has_evidence
 from induce.engine.prepared import NO_OUTCOME, Outcome
+from induce.kb.attributes import takes_no_other
 from induce.kb.model import KnowledgeBase
 from induce.values import Kind
-from induce.verify.encoding import Encoding, Quantity, first_wins, has_evidence, rests_on_fallible, subgoals_first
+from induce.verify.encoding import Encoding, Quantity, first_wins, rests_on_fallible, subgoals_first
 from induce.verify.findings import Example
-from induce.verify.inputs import inputs_of, number_of, takes_no_other, tested_for_blank, tested_for_unknown
+from induce.verify.inputs import inputs_of, number_of, tested_for_blank, tested_for_unknown
 from induce.verify.prover import WORK, Prover
 from induce.verify.running import are_alike, outcome_of
 from induce.verify.search import Search
@@ -107,7 +109,7 @@ def _agree_wherever_filled_in(bases: Sequence[KnowledgeBase], goal: str) -> bool
     def is_plain(kb: KnowledgeBase) -> bool:
         rules = kb.rules_for[goal]
         simple = not any(rule.formula or any(it.formula for it in rule.conditions) for rule in rules)
-        simple &= not has_evidence(kb, [goal])
+        simple &= not has_evidence(kb, goal)
         return simple and kb.rules_for.keys().isdisjoint(kb.needs[goal]) and goal not in (*kb.collected, *kb.risks)
 
     def ways(kb: KnowledgeBase, name: str) -> object:

@@ -12,13 +12,15 @@ from fractions import Fraction
 from math import isfinite
 from typing import NamedTuple
 
+from induce.engine.compiling.goals import has_evidence
+from induce.kb.attributes import takes_no_other
 from induce.kb.formula import Formula, names_in
 from induce.kb.model import Attribute, Condition, KnowledgeBase, Op, Rule
 from induce.kb.record import SHARES, WIDENING, figures_for_sum, learned_from_blanks
 from induce.same_value import value_finder
 from induce.values import Kind
 from induce.verify.arithmetic import Calculation, counted
-from induce.verify.inputs import Input, extent_of, number_of, takes_no_other
+from induce.verify.inputs import Input, extent_of, number_of
 from induce.verify.terms import (
     FALSE,
     TRUE,
@@ -91,13 +93,9 @@ def first_wins(kb: KnowledgeBase, name: str) -> bool:
     return not kb.is_summed(name) and name not in kb.collected
 
 
-def has_evidence(kb: KnowledgeBase, names: Iterable[str]) -> bool:
-    return any(rule.evidence or rule.unmeasured for name in names for rule in kb.rules_for[name])
-
-
 def rests_on_fallible(kb: KnowledgeBase, goal: str) -> bool:
     """Whether a sub-goal may be wrong, which lends weight to rules that are false. A sum never is."""
-    return has_evidence(kb, (name for name in subgoals_first(kb, goal) if name != goal and not kb.is_summed(name)))
+    return any(has_evidence(kb, name) for name in subgoals_first(kb, goal) if name != goal and not kb.is_summed(name))
 
 
 def inputs_for(kb: KnowledgeBase, goal: str) -> list[str]:
@@ -165,7 +163,7 @@ class Encoding:
     def _conclude(self, name: str) -> None:
         kb, rules = self.kb, self.kb.rules_for[name]
         # The order of the conditions shows the shape of a tree, which goes into a guess.
-        ordered = tuple if has_evidence(kb, [name]) else frozenset
+        ordered = tuple if has_evidence(kb, name) else frozenset
         definition = tuple(
             (ordered(rule.conditions), rule.conclusion, rule.evidence, rule.unmeasured, self._speaks_of_blanks(rule))
             for rule in rules

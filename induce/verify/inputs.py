@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cached_property
 
 from induce.errors import InduceError
-from induce.kb.attributes import is_yes_or_no
+from induce.kb.attributes import takes_no_other
 from induce.kb.model import Attribute, KnowledgeBase, Op
 from induce.kb.record import learned_from_blanks
 from induce.values import DAY, Kind, parse_ordered, spell
@@ -42,11 +42,6 @@ def extent_of(attribute: Attribute, kind: Kind) -> Extent:
     listed = (number_of(value, kind) for value in attribute.values)
     only = tuple(sorted(it for it in listed if it is not None)) if attribute.closed else None
     return Extent(low, high, bool(attribute.range and attribute.range.whole and kind is Kind.NUMBER), only)
-
-
-def takes_no_other(attribute: Attribute) -> bool:
-    """Whether any symbol but its own values is unknown."""
-    return attribute.closed or is_yes_or_no(attribute.values)
 
 
 def rounder_than(number: Fraction, kind: Kind) -> Iterator[Fraction]:

@@ -9,6 +9,7 @@ from induce.engine.batch.scoring import score_columns
 from induce.engine.prepared import Engine, Outcome
 from induce.engine.reference.conditions import TRUE
 from induce.engine.reference.inference import Run
+from induce.engine.reference.wording import SEPARATOR
 from induce.kb.model import Attribute, KnowledgeBase, Rule
 from induce.same_value import value_finder
 from induce.tables.table import BLANK, Array, Column
@@ -86,7 +87,7 @@ def are_alike(old: Outcome, new: Outcome) -> bool:
 
 def value_text(outcome: Outcome) -> str:
     if isinstance(outcome.value, tuple):
-        return "; ".join(outcome.value) or "nothing"
+        return SEPARATOR.join(outcome.value) or "nothing"
     return "no conclusion" if outcome.value is None else spell(outcome.value)
 
 

@@ -18,10 +18,11 @@ from induce.engine.program import (
 )
 from induce.engine.reference.arithmetic import clipped
 from induce.kb import entries
-from induce.kb.attributes import is_yes_or_no
+from induce.kb.attributes import is_yes_or_no, takes_no_other
 from induce.kb.formula import Number
 from induce.kb.model import KnowledgeBase, Op
 from induce.kb.record import missing_cells, missing_codes
+from induce.tables.options import listed
 from induce.values import Kind, parse_number, parse_ordered, roundest_between
 
 _VISIBLE_STEP = 1e-9
@@ -91,9 +92,8 @@ def examples_of(attribute: Attribute) -> dict[int, str | float]:
 def _of_symbols(described: entries.Attribute) -> Attribute:
     named = {value: region for region, value in enumerate(described.values, OTHER + 1)}
     region_count = OTHER + 1 + len(described.values)
-    yes_or_no = is_yes_or_no(described.values)
     is_negated = any(test.op in (Op.IS_NOT, Op.KNOWN) for test in described.tests)
-    others = [] if described.closed or yes_or_no else [OTHER]
+    others = [] if takes_no_other(described) else [OTHER]
     return Attribute(
         described.name,
         Kind.SYMBOL.value,
@@ -101,7 +101,7 @@ def _of_symbols(described: entries.Attribute) -> Attribute:
         admitted=spans_of([*others, *named.values()]),
         possible=(*others, *named.values()),
         named=named,
-        yes_or_no=yes_or_no,
+        yes_or_no=is_yes_or_no(described.values),
         invites_other=bool(others) and (is_negated or len(described.values) < 2),
     )
 
@@ -118,8 +118,8 @@ def _of_numbers(described: entries.Attribute, concluded: Iterable[str]) -> Attri
 
     lowest = region_of_point(points, extent.low) if math.isfinite(extent.low) else FIRST_REGION
     highest = region_of_point(points, extent.high) if math.isfinite(extent.high) else region_count - 1
-    listed = [named[value] for value in described.values] if described.closed else range(region_count)
-    admitted = sorted({region for region in listed if lowest <= region <= highest})
+    allowed = [named[value] for value in described.values] if described.closed else range(region_count)
+    admitted = sorted({region for region in allowed if lowest <= region <= highest})
     attribute = Attribute(
         described.name,
         described.kind.value,
@@ -167,7 +167,7 @@ def _while_unknown(kb: KnowledgeBase, name: str) -> Limits | None:
 
 def _missing_codes(kb: KnowledgeBase, name: str) -> tuple[float, ...]:
     records = kb.learned.values()
-    declared = [parse_number(part) for cell in missing_cells(records) for part in cell.split(",")]
+    declared = map(parse_number, listed(missing_cells(records)))
     return (*missing_codes(records, name), *(code for code in declared if code is not None))
 
 

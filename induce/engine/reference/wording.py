@@ -78,7 +78,6 @@ PHRASES = {
     "all ruled out": "not {values}, as {fact}",
     "only rule": "{fact}{evidence}, which always holds",
     "arithmetic": "{formula} = {filled} = {value}",
-    "formula": "{name} = {formula}",
     "sum": "{fact}, the sum of:",
     "term": "{amount} by rule {rule}",
     "term guessed": "{amount} by rule {rule}, as a guess",

@@ -8,10 +8,11 @@ An input that is null is a blank.
 import math
 from collections.abc import Mapping
 
-from induce.engine.program import Formula, Program, Rule, Stage, Test, Tree, names_of
+from induce.engine.program import Formula, Program, Rule, Stage, Test, names_of
 from induce.errors import InduceError
 from induce.export.decisions.cells import compares, has_or_unknown
 from induce.export.decisions.feel import ZERO, Feel, typed
+from induce.export.forms import is_logistic
 from induce.kb.formats.decisions.expressions import FALSE, NULL, TRUE, Apply, Expression, apply, feel_text, joined
 from induce.kb.formula import Name, Number
 from induce.values import Kind
@@ -22,18 +23,10 @@ def named_by_rules(stage: Stage) -> list[str]:
     return list(dict.fromkeys(name for rule in stage.rules for name in names_of(rule)))
 
 
-def _is_logistic(tree: Tree) -> bool:
-    """Whether it is 1 / (1 + exp(...)), which cannot leave 0 to 1."""
-    match tree:
-        case ("/", 1, ("+", 1, ("exp", _))):
-            return True
-    return False
-
-
 def risk_to_check(stage: Stage) -> Formula | None:
     """Its `Risk` formula, if that might give no probability. There is then no conclusion."""
     formula = stage.risk.formula if stage.risk else None
-    return None if formula is None or _is_logistic(formula.tree) else formula
+    return None if formula is None or is_logistic(formula) else formula
 
 
 def _may_be_mistaken(program: Program, names: tuple[str, ...]) -> bool:

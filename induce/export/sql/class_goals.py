@@ -5,6 +5,7 @@ from functools import cached_property
 from induce.engine.program import Formula, Rule, point_in
 from induce.engine.reference.arithmetic import slack
 from induce.engine.reference.outcomes import TIE_DECIMALS
+from induce.export.forms import is_logistic
 from induce.export.sql.conditions import Knowledge
 from induce.export.sql.expressions import (
     FALSE,
@@ -20,7 +21,7 @@ from induce.export.sql.expressions import (
 from induce.export.sql.facts import among
 from induce.export.sql.first_match import Chosen
 from induce.export.sql.outcomes import Outcome, OverScenarios
-from induce.export.sql.risks import is_logistic, mean_risk, stated_risk
+from induce.export.sql.risks import mean_risk, stated_risk
 from induce.export.sql.scenarios import Run, Scenario
 from induce.export.sql.weights import Weights
 

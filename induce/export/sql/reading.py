@@ -13,6 +13,7 @@ from induce.export.sql.expressions import FALSE, TRUE, both, case, choice, eithe
 from induce.export.sql.facts import Fact, among, clipped
 from induce.export.sql.steps import Steps
 from induce.same_value import TRUTHS, value_finder
+from induce.tables.options import listed
 from induce.values import DAY, Kind, parse_number, spell
 from induce.words import quoted
 
@@ -53,7 +54,7 @@ class Reader:
     def __init__(self, program: Program, steps: Steps, missing: Sequence[str]) -> None:
         """`missing` lists the cells that were said to be blanks when the rules were learned, with commas between."""
         self.program, self.steps, self.dialect = program, steps, steps.dialect
-        self._missing = [cell.strip() for listed in missing for cell in listed.split(",")]
+        self._missing = listed(missing)
         self._names: dict[str, str] = {}
 
     @property
@@ -173,8 +174,8 @@ class Reader:
             if limits.whole:
                 tests.append(f"{number} = floor({number})")
         if attribute.closed:
-            listed = [point_in(attribute, attribute.named[value]) for value in attribute.values]
-            tests.append(among(self.dialect, number, listed, kind))
+            points = [point_in(attribute, attribute.named[value]) for value in attribute.values]
+            tests.append(among(self.dialect, number, points, kind))
         return both(*tests)
 
     def _ordered(self, attribute: Attribute) -> Fact:

@@ -12,14 +12,6 @@ from induce.export.sql.facts import clipped
 from induce.export.sql.gaps import Gap
 
 
-def is_logistic(formula: Formula) -> bool:
-    """Whether it is `1 / (1 + exp(...))`, as a card's is. That is always a probability."""
-    match formula.tree:
-        case ("/", 1, ("+", 1, ("exp", _))):
-            return True
-    return False
-
-
 def stated_risk(formula: Formula, known: Knowledge) -> str:
     value = Arithmetic(known.steps, "risk").value(formula.tree, known.number)
     return known.steps.column("risk by formula", value)
